@@ -1,11 +1,13 @@
-"""Markov decision processes: solve them, learn policies, and compare policies over the discount."""
+"""Markov decision processes: solve them, learn policies, and compare policies over the discount.
 
-from mdpcore import examples
-from mdpcore.discount import closed_form, crossings, policy_regions, reward_curve
+Only the model and its solvers are imported at once. The rest follows when it is first asked for.
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
 from mdpcore.errors import ModelError
-from mdpcore.figures import notebook_picture
-from mdpcore.formats import read, read_project, to_arrays, to_networkx
-from mdpcore.learning import Settings, experiment, learn
 from mdpcore.model import policy
 from mdpcore.model.mdp import MDP
 from mdpcore.planning import (
@@ -18,16 +20,34 @@ from mdpcore.planning import (
     solve,
     value_iteration,
 )
-from mdpcore.project import Project
-from mdpcore.sampling import path_search, sample_paths
-from mdpcore.whatif import horizon_curves, parameter_curves, parameter_regions, policy_map
 
-# Here, since figures are made from projects and not the other way round.
-Project._repr_html_ = notebook_picture  # type: ignore[attr-defined]
+if TYPE_CHECKING:
+    from mdpcore import examples
+    from mdpcore.discount import closed_form, crossings, policy_regions, reward_curve
+    from mdpcore.formats import read, read_project, to_arrays, to_networkx
+    from mdpcore.learning import Settings, experiment, learn
+    from mdpcore.project import Project
+    from mdpcore.sampling import path_search, sample_paths
+    from mdpcore.whatif import horizon_curves, parameter_curves, parameter_regions, policy_map
+else:
+
+    def __getattr__(name: str) -> object:
+        if name.isidentifier() and find_spec(f"mdpcore.{name}"):
+            return import_module(f"mdpcore.{name}")
+        if name in __all__:
+            for layer in ("discount", "sampling", "learning", "project", "whatif", "formats"):
+                if name in (module := import_module(f"mdpcore.{layer}")).__all__:
+                    return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module 'mdpcore' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "MDP",
     "ModelError",
+    "Project",
     "Settings",
     "chain",
     "closed_form",

@@ -114,6 +114,12 @@ class Project:
             f"<Project {self.name!r}: {len(self.draft.state_names)} states, policies {list(self.policies)}>"
         )
 
+    def _repr_html_(self) -> str:
+        """The diagram, for a notebook."""
+        from mdpcore.figures import notebook_picture  # here, since figures are made from projects
+
+        return notebook_picture(self)
+
 
 def as_named(policy: Policy) -> NamedPolicy:
     """A policy as it is stored under a name. States with one action are left out."""
