@@ -36,7 +36,6 @@ FILE = os.environ.get("MDP_FILE")  # the model that each visit starts with; `mdp
 def main() -> None:
     st.set_page_config(page_title="MDP Explorer", page_icon=assets.ICON, layout="wide")
     page = navigation.choose(PAGES)
-    st.html(assets.styles())
     waiting.reserve_place()
     keeping.arrive(Path(FILE) if FILE else None)
     channel.receive(CHOICES, presenting.Clicker(navigation.stages()).moves)
@@ -83,6 +82,6 @@ def apologise(error: Exception) -> bool:
 app = st.App(
     main,
     lifespan=startup.lifespan,
-    middleware=[Middleware(assets.serve_scripts), Middleware(assets.warn_old_browsers)],
+    middleware=[Middleware(assets.serve_scripts), Middleware(assets.add_styles)],
     on_script_error=apologise,
 )

@@ -35,16 +35,16 @@ class Project:
     `policies` always begins with those that the Draft's script declares.
     """
 
-    draft: Draft = field(default_factory=Draft)
+    draft: Draft = Draft()
     policies: Mapping[str, NamedPolicy] = field(default_factory=dict)
     name: str = "Untitled"
     gamma: float = 0.9
     horizon: int | None = None
     method: str = "reinforce"
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = Settings()
     seed: int = 0
-    about: About = field(default_factory=About)
-    views: Views = field(default_factory=Views)
+    about: About = About()
+    views: Views = Views()
     slides: tuple[Slide, ...] = ()
 
     def __post_init__(self) -> None:
@@ -107,7 +107,7 @@ class Project:
     @property
     def without_views(self) -> "Project":
         """For work that is cached by its arguments."""
-        return replace(self, views=Views(), slides=())
+        return replace(self, views=Project.views, slides=())
 
     def __repr__(self) -> str:
         return (

@@ -23,10 +23,10 @@ class Slide:
     gamma: float = 0.9
     horizon: int | None = None
     method: str = "reinforce"
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = Settings()
     seed: int = 0
     parameters: Mapping[str, str] = field(default_factory=dict)
-    views: Views = field(default_factory=Views)
+    views: Views = Views()
     tour: bool = False  # an example's, which gives way to the user's own slides
     then: str = ""  # the example whose tour goes on from here
 

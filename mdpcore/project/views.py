@@ -206,15 +206,15 @@ class Views:
     interest: bool = False  # γ is typed and read as an interest rate
     train_in_full: bool = False  # a large model too
     slide: int | None = None  # the one whose line is in sight
-    map: MapView = field(default_factory=MapView)
-    model: ModelView = field(default_factory=ModelView)
-    learn: LearnView = field(default_factory=LearnView)
-    experiment: ExperimentView = field(default_factory=ExperimentView)
-    paths: PathsView = field(default_factory=PathsView)
-    discount: DiscountView = field(default_factory=DiscountView)
-    solve: SolveView = field(default_factory=SolveView)
-    what_if: WhatIfView = field(default_factory=WhatIfView)
-    policies: PoliciesView = field(default_factory=PoliciesView)
+    map: MapView = MapView()
+    model: ModelView = ModelView()
+    learn: LearnView = LearnView()
+    experiment: ExperimentView = ExperimentView()
+    paths: PathsView = PathsView()
+    discount: DiscountView = DiscountView()
+    solve: SolveView = SolveView()
+    what_if: WhatIfView = WhatIfView()
+    policies: PoliciesView = PoliciesView()
 
     def of(self, page: str) -> View:
         """`page` is a path in the address, such as "what-if"."""
@@ -235,6 +235,6 @@ class Views:
     def changed(self, page: str, /, **changes: Any) -> "Views":
         """With changes to that page's view. None stands for the default."""
         view = self.of(page)
-        usual = vars(type(view)())
+        usual = vars(Views().of(page))
         given = {name: usual[name] if value is None else value for name, value in changes.items()}
         return replace(self, **{page.replace("-", "_"): replace(view, **given)})  # type: ignore[arg-type]

@@ -40,9 +40,8 @@ def on_learn(project: Project) -> Project:
 
 def with_control(project: Project) -> Project:
     """For the pages that show a learned policy. A prediction method has none, so the default stands in."""
-    usual = Project()
     predicts = method_named(project.method).predicts
-    return replace(project, method=usual.method, settings=usual.settings) if predicts else project
+    return replace(project, method=Project.method, settings=Project.settings) if predicts else project
 
 
 def learned(project: Project, policy: Policy | None = None) -> tuple[Run, Settings]:

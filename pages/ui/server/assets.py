@@ -40,7 +40,6 @@ def fonts() -> str:
     return _GAMMA_FONT + _font_face("Source Sans", internals.TEXT_FONT)
 
 
-@cache
 def styles() -> str:
     shell_first = sorted(PAGES.rglob("*.css"), key=lambda path: (path.name != "app.css", path))
     sheets = [*sorted(FIGURES.rglob("*.css")), *shell_first]
@@ -71,30 +70,35 @@ def serve_scripts(app: ASGIApp) -> ASGIApp:
     return answer
 
 
-def warn_old_browsers(app: ASGIApp) -> ASGIApp:
-    """Middleware that ends the page with our notice. Streamlit's script does not even start in them."""
-    notice = b"<style>%b</style>" % (FIGURES / "old-browsers.css").read_bytes()
+def add_styles(app: ASGIApp) -> ASGIApp:
+    """Middleware that ends the page with our styles, so that no run has to send them.
+
+    They hold the notice for old browsers, in which Streamlit's script does not even start.
+    """
+    ending = styles().encode()
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or "text/html" not in Headers(scope=scope).get("accept", ""):
             return await app(scope, receive, send)
-        del MutableHeaders(scope=scope)["accept-encoding"]
+        asked = MutableHeaders(scope=scope)
+        for name in ("accept-encoding", "if-none-match", "if-modified-since"):  # these are of the bare page
+            del asked[name]
         is_page = False
 
-        async def send_with_notice(message: Message) -> None:
+        async def send_with_styles(message: Message) -> None:
             nonlocal is_page
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                # A download, such as a report, has the notice already.
+                # A download, such as a report, has its own.
                 is_page = (
                     "text/html" in headers.get("content-type", "") and "content-disposition" not in headers
                 )
                 if is_page:
                     del headers["content-length"]
             elif is_page and not message.get("more_body"):
-                message["body"] = message.get("body", b"") + notice
+                message["body"] = message.get("body", b"") + ending
             await send(message)
 
-        await app(scope, receive, send_with_notice)
+        await app(scope, receive, send_with_styles)
 
     return answer
