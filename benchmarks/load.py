@@ -5,7 +5,6 @@ or goes to a random page. Times run from the request to the end of the page, and
 The servers are new, so nothing is cached at first. The visitors run on the same cores as the servers.
 """
 
-import argparse
 import asyncio
 import random
 import sys
@@ -13,6 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from subprocess import Popen
 
 import numpy as np
@@ -29,7 +29,8 @@ from tests.browser.harness import free_port, start_app, wait_until_up
 
 PAGES = ("", "learn", "paths", "discount", "solve", "what-if", "examples")
 ARRIVAL_SECONDS = 10
-MEMORY_SECONDS = 120
+HALL_SECONDS = 30
+EXAMPLE = "hungry-thirsty"
 
 
 def start_quietly(port: int) -> Popen[bytes]:
@@ -44,7 +45,7 @@ class Tally:
 
 async def attend(server: str, example: str, seed: int, end: float, tally: Tally) -> None:
     chance = random.Random(seed)
-    await asyncio.sleep(chance.uniform(0, min(ARRIVAL_SECONDS, (end - time.monotonic()) / 2)))
+    await asyncio.sleep(chance.uniform(0, ARRIVAL_SECONDS))
     try:
         async with visit(server) as visitor:
             tally.seconds.append(await visitor.arrive("discount", example))
@@ -64,7 +65,7 @@ async def hog(server: str, end: float, tally: Tally) -> None:
     most = Settings(episodes=int(LIMITS["episodes"][1]), step_limit=int(LIMITS["step_limit"][1]))
     token = formats.to_token(replace(examples.project("grid-5x5"), settings=most, gamma=0.999))
     async with visit(server) as visitor:
-        await visitor.arrive("discount", "hungry-thirsty")
+        await visitor.arrive("discount", EXAMPLE)
         with suppress(TimeoutError):
             await asyncio.wait_for(visitor.open_link(token), end - time.monotonic())
             tally.errors.append(f"the heavy job ended early: {visitor.errors}")
@@ -72,34 +73,36 @@ async def hog(server: str, end: float, tally: Tally) -> None:
             tally.errors.append("the heavy job showed no progress")
 
 
-async def hall(server: str, names: Sequence[str], visitors: int, seconds: float, heavy: bool) -> Tally:
-    tally, end = Tally(), time.monotonic() + seconds
+async def hall(server: str, names: Sequence[str], visitors: int, heavy: bool) -> Tally:
+    tally, end = Tally(), time.monotonic() + HALL_SECONDS
     crowd = [attend(server, names[seat % len(names)], seat, end, tally) for seat in range(visitors)]
     await asyncio.gather(*crowd, *([hog(server, end, tally)] if heavy else []))
     return tally
 
 
-async def first_visit(server: str, example: str) -> None:
+async def first_visit(server: str) -> None:
     async with visit(server) as visitor:
-        await visitor.arrive("", example)
+        await visitor.arrive("", EXAMPLE)
 
 
-def halls(options: argparse.Namespace) -> Iterator[list[object]]:
-    one = [options.example]
-    for title, start, names, heavy in (
-        (f"All on `{options.example}`", start_quietly, one, False),
-        ("The same, beside the heaviest job", start_quietly, one, True),
-        ("Spread over the gallery", start_quietly, examples.names(), False),
-        ("The plain page", plain_page.start, one, False),
+def halls() -> Iterator[list[object]]:
+    one, on_one = [EXAMPLE], f"All on `{EXAMPLE}`"
+    for title, visitors, count, start, names, heavy in (
+        (on_one, 100, 2, start_quietly, one, False),
+        ("The same, beside the heaviest job", 100, 2, start_quietly, one, True),
+        (on_one, 250, 1, start_quietly, one, False),
+        (on_one, 400, 2, start_quietly, one, False),
+        ("Spread over the gallery", 100, 2, start_quietly, examples.names(), False),
+        ("The plain page", 100, 2, plain_page.start, one, False),
     ):
-        with cluster(options.replicas, start) as (server, replicas):
+        with cluster(count, start) as (server, replicas):
             for port in replicas if start is plain_page.start else ():  # it has no warm-up of its own
-                asyncio.run(first_visit(f"http://127.0.0.1:{port}", options.example))
-            tally = asyncio.run(hall(server, names, options.visitors, options.seconds, heavy))
+                asyncio.run(first_visit(f"http://127.0.0.1:{port}"))
+            tally = asyncio.run(hall(server, names, visitors, heavy))
         for error in set(tally.errors):
             print(f"{title}: {error}", file=sys.stderr)
         times = np.percentile(tally.seconds or [np.nan], [50, 95, 100])
-        yield [title, len(tally.seconds), *map(duration, times), len(tally.errors)]
+        yield [title, visitors, count, len(tally.seconds), *map(duration, times), len(tally.errors)]
 
 
 async def pass_through(server: str, seeds: range) -> None:
@@ -112,42 +115,23 @@ async def pass_through(server: str, seeds: range) -> None:
             raise RuntimeError(visitor.errors)
 
 
-def memory(visits: int) -> Iterator[list[object]]:
+def memory() -> Iterator[list[object]]:
     """Each visit opens a random page of a random example, and leaves."""
-    port, step = free_port(), max(1, visits // 10)
+    port = free_port()
     with running(start_quietly(port)) as process:
         wait_until_up(f"http://127.0.0.1:{port}/_stcore/health")
-        server, deadline = psutil.Process(process.pid), time.monotonic() + MEMORY_SECONDS
-        for done in range(0, visits + 1, step):
-            yield [done, f"{server.memory_info().rss / 1e6:.0f} MB"]
-            if done + step > visits or time.monotonic() > deadline:
-                return
-            asyncio.run(pass_through(f"http://127.0.0.1:{port}", range(done, done + step)))
+        for done, goal in pairwise((0, 1, 300, 1000)):
+            asyncio.run(pass_through(f"http://127.0.0.1:{port}", range(done, goal)))
+            yield [goal, f"{psutil.Process(process.pid).memory_info().rss / 1e6:.0f} MB"]
 
 
-def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--example", default="hungry-thirsty", choices=examples.names(), metavar="NAME")
-    for name, usual, most in (
-        ("visitors", 100, 500),
-        ("seconds", 30, 90),
-        ("replicas", 2, 8),
-        ("visits", 1000, 5000),
-    ):
-        parser.add_argument(
-            f"--{name}", type=int, default=usual, choices=range(most + 1), metavar=f"0..{most}"
-        )
-    options = parser.parse_args(arguments or [])
+def main() -> None:
     if not NGINX:
         sys.exit("The load benchmark needs nginx (on Debian: apt-get install nginx-light).")
-    if options.visitors:
-        title = f"{options.visitors} visitors for {options.seconds} s, on {options.replicas} replicas"
-        print_table(
-            title, ["Load", "Actions", "Median", "95th percentile", "Longest", "Errors"], halls(options)
-        )
-    if options.visits:
-        print_table("One replica's memory", ["Visits", "Resident"], memory(options.visits))
+    columns = ["Load", "Visitors", "Replicas", "Actions", "Median", "95th percentile", "Longest", "Errors"]
+    print_table(f"A hall, for {HALL_SECONDS} s", columns, halls())
+    print_table("One replica's memory", ["Visits", "Resident"], memory())
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

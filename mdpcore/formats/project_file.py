@@ -97,7 +97,7 @@ def to_document(project: Project) -> dict[str, Any]:
 
 
 def _listed_rows(draft: Draft) -> list[tuple[str, ...]]:
-    return list(zip(*(draft.rows[name].tolist() for name in COLUMNS), strict=True))
+    return list(zip(*(draft.rows[name].tolist() for name in COLUMNS if len(draft.rows)), strict=True))
 
 
 def _plain(value: Any) -> Any:

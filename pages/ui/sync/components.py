@@ -1,5 +1,6 @@
 """The bridge to the JavaScript modules in the web/ folders."""
 
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,7 @@ from mdpcore.figures.stage import to_json
 from pages.ui.server import assets
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def _loader() -> Any:
     source = assets.SCRIPTS["ui/sync/web/loader.js"].read_text(encoding="utf-8")
     return st.components.v2.component("mdp", js=source, isolate_styles=False)
