@@ -13,10 +13,13 @@ NAMES = [
     "experiments",
     "loading",
     "scripts",
+    "starting",
     "page_speed",
     "experiment_pages",
     "load",
 ]
 
+# Or a server would compile while it is timed.
+subprocess.run([sys.executable, "-m", "pages.ui.warming"], check=True)
 for name in sys.argv[1:] or NAMES:
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -9,8 +9,7 @@ once its residual proves it.
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import linalg
+import scipy
 
 from mdpcore import progress
 from mdpcore.arrays import Floats
@@ -27,7 +26,7 @@ class LargeSolver:
     def __init__(self, rows: Rows, leaks: Floats, planar: bool) -> None:
         self._moves = rows.matrix(len(leaks))
         self._leaks = leaks
-        self._matrix = sparse.eye_array(len(leaks), format="csr") - self._moves
+        self._matrix = scipy.sparse.eye_array(len(leaks), format="csr") - self._moves
         self._planar = planar
         self._factors: Any = self._factorise() if planar else None
 
@@ -56,8 +55,10 @@ class LargeSolver:
     def _factorise(self) -> Any:
         try:
             if self._planar:
-                return linalg.splu(self._matrix.tocsc(), **WITHOUT_PIVOTING)
-            return linalg.spilu(self._matrix.tocsc(), drop_tol=1e-3, fill_factor=5, diag_pivot_thresh=0)
+                return scipy.sparse.linalg.splu(self._matrix.tocsc(), **WITHOUT_PIVOTING)
+            return scipy.sparse.linalg.spilu(
+                self._matrix.tocsc(), drop_tol=1e-3, fill_factor=5, diag_pivot_thresh=0
+            )
         except RuntimeError:  # singular to working precision
             raise _too_hard() from None
 
@@ -72,13 +73,15 @@ class LargeSolver:
         matrix, scale = self._matrix.T if transposed else self._matrix, abs(b).max()
         options = {
             "rtol": 1e-7,
-            "M": linalg.LinearOperator(matrix.shape, substitute, dtype=float),
+            "M": scipy.sparse.linalg.LinearOperator(matrix.shape, substitute, dtype=float),
             "callback": lambda _: progress.report(0.5),
         }
         with np.errstate(all="ignore"):
-            x, failed = linalg.bicgstab(matrix, b / scale, maxiter=20 * MOST_RESTARTS, **options)
+            x, failed = scipy.sparse.linalg.bicgstab(matrix, b / scale, maxiter=20 * MOST_RESTARTS, **options)
         if failed:
-            x, failed = linalg.gcrotmk(matrix, b / scale, maxiter=MOST_RESTARTS, m=50, k=10, **options)
+            x, failed = scipy.sparse.linalg.gcrotmk(
+                matrix, b / scale, maxiter=MOST_RESTARTS, m=50, k=10, **options
+            )
         if not failed:
             return np.asarray(x * scale)
         if self._factors:

@@ -1,8 +1,7 @@
 """Orders in which to eliminate states, chosen so that few new moves fill in."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import spilu
+import scipy
 
 from mdpcore.arrays import Floats
 from mdpcore.kernels import Positions, kernel
@@ -108,7 +107,8 @@ def minimum_degree(rows: Rows) -> Order:
     graph, stays = rows.matrix(count), np.diff(rows.offsets) == 0
     graph.data[stays[graph.indices]] = 0
     graph.eliminate_zeros()
-    matrix = (2 * sparse.eye_array(count, format="csr") - graph).T
-    ranks = spilu(matrix, drop_tol=1, fill_factor=1, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).perm_c
+    matrix = (2 * scipy.sparse.eye_array(count, format="csr") - graph).T
+    options = {"drop_tol": 1, "fill_factor": 1, "permc_spec": "MMD_AT_PLUS_A", "diag_pivot_thresh": 0}
+    ranks = scipy.sparse.linalg.spilu(matrix, **options).perm_c
     states = np.argsort(np.where(stays, -1, ranks), kind="stable")
     return states.astype(np.uint32), np.argsort(states).astype(np.uint32), np.array([0, count], np.uint32)

@@ -13,8 +13,10 @@ from mdpcore import MDP, examples
 def warm_up() -> None:
     """In the order in which a visitor is likely to need them."""
     small, lake = examples.load("shortest-path"), examples.load("frozen-lake-8x8")
+    mdpcore.evaluate(
+        small, mdpcore.policy.Policy.uniform(small), 0.9
+    )  # while the first page begins on `solve`
     policy = mdpcore.solve(small, 0.9).policy
-    mdpcore.evaluate(small, policy, 0.9)
     mdpcore.learn(small, 0.9)
     mdpcore.sample_paths(small, policy, 1)
     mdpcore.reward_curve(lake, mdpcore.solve(lake, 0.9).policy, np.linspace(0, 1, 20))

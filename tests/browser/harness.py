@@ -29,10 +29,10 @@ def wait_until_up(address):
     raise TimeoutError(f"Nothing answers at {address}")
 
 
-def start_app(port, *flags, script="app.py"):
+def start_app(port, *flags, script="app.py", root=ROOT):
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true"]
     return subprocess.Popen(
-        [*command, "--server.address=127.0.0.1", f"--server.port={port}", *flags], cwd=ROOT
+        [*command, "--server.address=127.0.0.1", f"--server.port={port}", *flags], cwd=root
     )
 
 

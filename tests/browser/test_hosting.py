@@ -66,7 +66,7 @@ def test_a_visitor_draws_uploads_and_downloads_through_nginx_and_outlives_a_repl
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
         asked = urllib.request.Request(plotly.value.url, headers=plotly.value.all_headers())
         with urllib.request.urlopen(asked) as reply:
-            assert (reply.headers["X-Cache"], reply.headers["Content-Encoding"]) == ("HIT", "gzip")
+            assert (reply.headers["X-Cache"], reply.headers["Content-Encoding"]) == ("HIT", "br")
 
 
 def test_a_cold_server_under_a_path_prefix_shows_shares_and_keeps(page):

@@ -73,7 +73,7 @@ OVERLAPS = """() => {
 @pytest.fixture
 def draw(page):
     folder = assets.FIGURES
-    html = f"<meta charset=utf-8><style>{assets.fonts()}</style>{assets.styles()}<div></div>"
+    html = f"<meta charset=utf-8><style>{assets.fonts()}{assets.styles().decode()}</style><div></div>"
     page.route("http://localhost/", lambda route: route.fulfill(body=html, content_type="text/html"))
     page.route("**/*.js", lambda route: route.fulfill(path=folder / urlsplit(route.request.url).path[1:]))
     page.goto("http://localhost/")

@@ -1,11 +1,12 @@
 """The styles, fonts and scripts that the browser loads, all from this server."""
 
 import base64
-import gzip
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
+import pyarrow as pa
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -21,8 +22,6 @@ SCRIPTS = {
     **{f"figures/{path.relative_to(FIGURES).as_posix()}": path for path in sorted(FIGURES.rglob("*.js"))},
     **{path.relative_to(PAGES).as_posix(): path for path in sorted(PAGES.rglob("*.js"))},
 }
-# Relative to the page. It changes with any script, so browsers and proxies may keep them for good.
-FOLDER = f"component/{hashlib.sha256(b''.join(map(Path.read_bytes, SCRIPTS.values()))).hexdigest()[:12]}/"
 
 
 def _font_face(family: str, file: Path, extra: str = "") -> str:
@@ -40,30 +39,45 @@ def fonts() -> str:
     return _GAMMA_FONT + _font_face("Source Sans", internals.TEXT_FONT)
 
 
-def styles() -> str:
+def styles() -> bytes:
     shell_first = sorted(PAGES.rglob("*.css"), key=lambda path: (path.name != "app.css", path))
-    sheets = [*sorted(FIGURES.rglob("*.css")), *shell_first]
-    return f"<style>{_GAMMA_FONT}{''.join(path.read_text('utf-8') for path in sheets)}</style>"
+    return _GAMMA_FONT.encode() + b"".join(
+        map(Path.read_bytes, [*sorted(FIGURES.rglob("*.css")), *shell_first])
+    )
+
+
+_OWN = {"styles.css": styles} | {name: path.read_bytes for name, path in SCRIPTS.items()}
+# Relative to the page. It changes with any of our files, so browsers and proxies may keep them for good.
+FOLDER = f"component/{hashlib.sha256(b''.join(read() for read in _OWN.values())).hexdigest()[:12]}/"
+_READERS = {FOLDER + name: read for name, read in _OWN.items()} | internals.STATIC_READERS
+_ADDRESS = re.compile(r".*/((?:component|static)/.*)")  # after any path prefix
+_CODECS = {"br": "brotli", "gzip": "gzip"}  # browsers accept the first over HTTPS and from localhost
 
 
 @cache
-def _script(name: str, zipped: bool) -> Response:
-    content = SCRIPTS[name].read_bytes()
+def _reply(name: str, encoding: str | None) -> Response:
+    content = _READERS[name]()
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    if zipped:
-        content, headers["Content-Encoding"] = gzip.compress(content, 6), "gzip"
-    return Response(content, headers=headers, media_type="text/javascript")
+    if encoding:
+        content = pa.Codec(_CODECS[encoding], 6).compress(content, asbytes=True)
+        headers["Content-Encoding"] = encoding
+    return Response(
+        content, headers=headers, media_type="text/css" if name.endswith(".css") else "text/javascript"
+    )
 
 
 def serve_scripts(app: ASGIApp) -> ASGIApp:
-    """Middleware, since Streamlit's own routes ignore a path prefix."""
+    """Middleware, since Streamlit's own routes ignore a path prefix. Each file is compressed once.
+
+    Streamlit's scripts and styles are among them, since it would send them uncompressed.
+    """
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        name = scope["path"].partition(f"/{FOLDER}")[2] if scope.get("method") == "GET" else ""
-        if name in SCRIPTS:
-            await _script(name, "gzip" in Headers(scope=scope).get("accept-encoding", ""))(
-                scope, receive, send
-            )
+        asked = _ADDRESS.fullmatch(scope["path"]) if scope.get("method") == "GET" else None
+        if asked and asked[1] in _READERS:
+            accepted = Headers(scope=scope).get("accept-encoding", "")
+            encoding = next((name for name in _CODECS if name in accepted), None)
+            await _reply(asked[1], encoding)(scope, receive, send)
         else:
             await app(scope, receive, send)
 
@@ -75,7 +89,7 @@ def add_styles(app: ASGIApp) -> ASGIApp:
 
     They hold the notice for old browsers, in which Streamlit's script does not even start.
     """
-    ending = styles().encode()
+    ending = f'<link rel="stylesheet" href="{FOLDER}styles.css">'.encode()
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "GET" or "text/html" not in Headers(scope=scope).get("accept", ""):

@@ -1,6 +1,7 @@
 """All that our Python knows of Streamlit's and Plotly's insides. Check it when either is upgraded."""
 
 import inspect
+from functools import partial
 from pathlib import Path
 
 import PIL.Image  # noqa: F401
@@ -11,11 +12,25 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 PLOTLY_SCRIPT = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 
-_MEDIA = Path(streamlit.__file__).parent / "static" / "static" / "media"
+_SITE = Path(streamlit.__file__).parent / "static"
+_MEDIA = _SITE / "static" / "media"
 TEXT_FONT = next(_MEDIA.glob("SourceSansVF-Upright.*.woff2"))
 FORMULA_FONT = next(_MEDIA.glob("KaTeX_Math-Italic.*.woff2"))
 
 open_browser = cli_util.open_browser
+
+
+def _without_icon_preload(file: Path) -> bytes:
+    """Streamlit would fetch its large icon font at once. This leaves it until an icon is shown."""
+    return file.read_bytes().replace(b'document.fonts.load(`1em "', b'Promise.resolve(`1em "')
+
+
+# Streamlit's scripts and styles by their addresses, which hold a hash of their content.
+STATIC_READERS = {
+    path.relative_to(_SITE).as_posix(): partial(_without_icon_preload, path)
+    for kind in ("js", "css")
+    for path in _SITE.glob(f"static/{kind}/*.{kind}")
+}
 
 
 def on_a_page() -> bool:

@@ -14,6 +14,7 @@ from typing import Any
 from cachetools import TTLCache
 
 from mdpcore import ModelError, progress
+from pages.ui.server import compiling
 from pages.ui.server.budgets import JOB_MEGABYTES, JOB_SECONDS, WORKERS
 from pages.ui.server.cache import store
 from pages.ui.server.worker import CHECK_SECONDS, Cancelled, Worker, WorkerDied, outcome
@@ -76,6 +77,7 @@ class Job:
         self.key = key
         self.future: Future[Any] = Future()
         self.share: float | None = None
+        self.compiling = compiling.Stopwatch(time.monotonic)
         self.place = 0
         self.waiters = 0
         self.left_at = 0.0
@@ -118,11 +120,15 @@ class Job:
             return ModelError(f"This calculation was cut short: {cause}. Reload the page to try again.")
 
     def _in_thread(self, work: Callable[[], Any]) -> Any:
-        has_turn = False
+        has_turn, compiler_time = False, compiling.Stopwatch(time.thread_time)
+
+        def switch(on: bool) -> None:
+            compiler_time.switch(on)
+            self.compiling.switch(on)
 
         def report(share: float) -> None:
             nonlocal has_turn
-            self.share, used = share, time.thread_time()
+            self.share, used = share, time.thread_time() - compiler_time.seconds
             self.end_if_unwanted()
             if used > THREAD_SECONDS * (1 if share < 0.7 else 2):  # nearly done: not worth starting again
                 raise _TooLongForThread
@@ -130,7 +136,7 @@ class Job:
                 stack.enter_context(_thread_line.turn(self))
                 has_turn = True
 
-        with ExitStack() as stack, progress.listen(report):
+        with ExitStack() as stack, progress.listen(report), compiling.timed_by(switch):
             return outcome(work)
 
     def _in_worker(self, work: Callable[[], Any]) -> Any:
@@ -145,9 +151,9 @@ class Job:
 
     def _attempt(self, work: Callable[[], Any], worker: Worker) -> Any:
         def watch() -> None:
-            self.share = worker.share
+            self.share, self.compiling = worker.share, worker.compiling
             self.end_if_unwanted()
-            if time.monotonic() - started > JOB_SECONDS:
+            if time.monotonic() - started - worker.compiling.seconds > JOB_SECONDS:
                 raise OverBudget(f"{JOB_SECONDS:g} seconds")
             if worker.memory > JOB_MEGABYTES * 1e6:
                 raise MemoryError if worker.jobs > 1 else OverBudget(f"{JOB_MEGABYTES:,g} MB of memory")

@@ -1,4 +1,4 @@
-"""What the server process does before it answers anyone, even a health check."""
+"""What the server process does as it starts. It answers once its loops are loaded, or are being compiled."""
 
 import gc
 import os
@@ -7,22 +7,35 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from numba.core import event
 from threadpoolctl import threadpool_limits
 
 from pages.ui.server import internals
+from pages.ui.server.worker import Worker
 from pages.ui.warming import warm_up
 
-QUIET_SECONDS = 4  # enough to load loops that are already compiled
+
+class _NotCompiled(BaseException):
+    pass
+
+
+class _LoadOnly(event.Listener):
+    def on_start(self, _: object) -> None:
+        raise _NotCompiled
+
+    def on_end(self, _: object) -> None:
+        pass
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     internals.stay_local()
     threadpool_limits(1)  # on small matrices, BLAS's threads cost many times what they save
-    notice = threading.Timer(QUIET_SECONDS, print, ["  Compiling the numeric loops, once. Please wait."])
-    notice.start()
-    warm_up()
-    notice.cancel()
+    try:
+        with event.install_listener("numba:compile", _LoadOnly()):
+            warm_up()
+    except _NotCompiled:
+        threading.Thread(target=_compile_behind_the_pages, daemon=True).start()
     internals.do_first_visit_work()
     # The libraries' objects live for good. Left out of collections, they cannot make one stall the server.
     gc.collect()
@@ -30,3 +43,13 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     if os.environ.get("MDP_OPEN_BROWSER"):
         internals.open_browser(f"http://localhost:{st.get_option('server.port')}")
     yield
+
+
+def _compile_behind_the_pages() -> None:
+    """In another process, since numba holds the GIL. A page that needs a loop sooner compiles that itself."""
+    print("  Compiling the numeric loops, once. Meanwhile, a page may wait for those that it needs.")
+    compiler = Worker(low_priority=False)
+    compiler.run(warm_up, watch=lambda: None)
+    compiler.end()
+    warm_up()
+    print("  The numeric loops are compiled.")

@@ -58,5 +58,7 @@ def watch(job: Job) -> Any:
 def _line(job: Job) -> str:
     if job.place:
         return f"<span>The server is busy. You are number {job.place} in the queue.</span>"
+    if job.compiling.on and job.compiling.seconds > QUIET_SECONDS:  # loading takes less
+        return "<span>Compiling, just this once…</span><progress></progress>"
     value = f' value="{job.share:.2f}"' if job.share else ""
     return f"<span>Working…</span><progress{value}></progress>"

@@ -26,6 +26,7 @@ from typing import IO, Any
 import psutil
 
 from mdpcore import MDP, ModelError, progress
+from pages.ui.server import compiling
 from pages.ui.server.cache import Measure
 
 CHECK_SECONDS = 0.05
@@ -44,9 +45,9 @@ class WorkerDied(Exception):
 
 
 class Worker:
-    """`share` is how far its job is, and `jobs` how many it has been given."""
+    """`share` is how far its job is, `compiling` times the compiler for it, and `jobs` counts them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, low_priority: bool = True) -> None:
         threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         self._process = psutil.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
@@ -56,8 +57,10 @@ class Worker:
             # Ctrl+C is for the server. A new session would get a full share of the cores from Linux.
             process_group=0,
         )
-        self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+        if low_priority:
+            self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
         self.share: float | None = None
+        self.compiling = compiling.Stopwatch(time.monotonic)
         self.jobs = 0
         self._models: list[weakref.ref[MDP]] = []
         self._replies: queue.SimpleQueue[bytes | Exception] = queue.SimpleQueue()
@@ -67,6 +70,8 @@ class Worker:
         for message in _messages(self._process.stdout):
             if isinstance(message, float):
                 self.share = message
+            elif isinstance(message, bool):
+                self.compiling.switch(message)
             else:
                 self._replies.put(message)
         self._replies.put(WorkerDied())
@@ -99,7 +104,7 @@ class Worker:
         models = list(Measure(work).models)
         # A page runs many jobs on one model, so the worker keeps it, with the tables built from it.
         known = [reference() for reference in self._models] == models
-        self.share, self.jobs = None, self.jobs + 1
+        self.share, self.compiling, self.jobs = None, compiling.Stopwatch(time.monotonic), self.jobs + 1
         _send(self._process.stdin, (None if known else pickle.dumps(models, protocol=5), _pack(work, models)))
         self._models = [weakref.ref(mdp) for mdp in models]
         try:
@@ -198,7 +203,7 @@ def serve() -> None:
             if new_models:
                 models.clear()
                 models += pickle.loads(new_models)
-            with progress.listen(report):
+            with progress.listen(report), compiling.timed_by(lambda on: _send(replies, on)):
                 _send(replies, _pack(outcome(_Unpacker(work, models).load()), models))
         except Cancelled:
             _send(replies, b"")

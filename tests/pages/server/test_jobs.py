@@ -78,6 +78,19 @@ def test_a_job_reports_and_stops_when_its_last_visitor_leaves(tmp_path, large, i
     assert (compute(work.wait_for, *arguments) != [os.getpid()]) == in_worker
 
 
+@pytest.mark.parametrize("in_worker", [False, True])
+def test_compiling_counts_against_no_limit_of_time(tmp_path, large, monkeypatch, in_worker):
+    model, gate = large if in_worker else None, tmp_path / "gate"
+    process = compute(work.compile_until, tmp_path, model)  # so that the worker has started
+    monkeypatch.setattr(jobs, "JOB_SECONDS", 2)
+    monkeypatch.setattr(jobs, "THREAD_SECONDS", 0.1)
+    with wanted(work.compile_until, gate, model) as job:
+        until(lambda: job.compiling.seconds > 2.5 or job.future.done())
+        assert job.compiling.on
+        gate.touch()
+        assert job.future.result() == process
+
+
 def test_a_job_that_never_reports_is_ended_with_its_worker(tmp_path, large):
     with wanted(work.hang, tmp_path / "log", large) as job:
         (worker,) = processes(tmp_path / "log")

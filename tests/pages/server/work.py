@@ -6,6 +6,7 @@ import sys
 import time
 
 import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
 
 from mdpcore import ModelError, progress
 
@@ -34,6 +35,16 @@ def spin_unless_elsewhere(server):
     while os.getpid() == server:
         progress.report(0)
     return os.getpid()
+
+
+def compile_until(gate, *_):
+    """Keep numba's compiler and the processor busy until the file `gate` exists."""
+    with global_compiler_lock:
+        while not gate.exists():
+            with global_compiler_lock:  # as for a kernel that this one calls
+                pass
+    progress.report(0)
+    return [os.getpid()]
 
 
 def hang(log, *_):

@@ -2,8 +2,12 @@
 
 function loadPlotly(address) {
   window.mdpPlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
+    const script = Object.assign(document.createElement("script"), { src: address });
     script.onload = () => resolve(window.Plotly);
+    script.onerror = (error) => {
+      window.mdpPlotly = undefined; // the next chart asks again
+      reject(error);
+    };
     document.head.append(script);
   });
   return window.mdpPlotly;
