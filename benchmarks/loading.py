@@ -23,6 +23,7 @@ from benchmarks.timing import best_time, duration, print_table, times
 from mdpcore import MDP, ModelError, read
 
 ACTIONS, OUTCOMES = 4, 5
+_PROJECT = '{"format": "mdp-explorer", "version": 1, "rows": ['
 
 
 def random_table(rows: int, floats: bool) -> pd.DataFrame:
@@ -83,10 +84,12 @@ def write_oversized(folder: Path) -> list[Path]:
         "60 MB": "from,to\n" + "a" * 60 * 2**20,
         "10 million rows": "from,to\n" + "a,b\n" * 10**7,
         "2 million states": "from,to\n" + "".join(f"{state},{state + 1}\n" for state in range(1_999_999)),
-        "A reward of 1e999999999": "from,to,reward\na,b,1e999999999\n",
-        "A project of 2.1 million rows": '{"format": "mdp-explorer", "version": 1, "rows": ['
-        + ",".join(['["a","","b","",""]'] * 2_100_000)
+        "2 million states, by networkx": "".join(f"{state} {state + 1} {{}}\n" for state in range(1_999_999)),
+        "A project of 1.5 million states": _PROJECT
+        + ",".join(f'["{state}","","{state + 1}","",""]' for state in range(1_500_000))
         + "]}",
+        "A reward of 1e999999999": "from,to,reward\na,b,1e999999999\n",
+        "A project of 2.1 million rows": _PROJECT + ",".join(['["a","","b","",""]'] * 2_100_000) + "]}",
     }
     for name, text in texts.items():
         (folder / name).write_text(text)

@@ -5,8 +5,11 @@ from collections import Counter
 from dataclasses import replace
 
 from mdpcore.errors import ModelError, quoted
+from mdpcore.formats.column_names import is_header
 from mdpcore.formats.limits import check_size
 from mdpcore.formats.questions import Inquiry
+from mdpcore.formats.sheets.delimited import split_text
+from mdpcore.formats.table.transitions import read_table
 from mdpcore.project.draft import Draft
 from mdpcore.project.grid import grid_draft
 from mdpcore.project.parts import Grid, State
@@ -27,6 +30,8 @@ _WALLS = {"#", "X", "W", "█", "■"}
 _TILES = {*_LAKE, *_FLOORS, *_WALLS}
 _EXIT = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 _NO_ROW = re.compile(r"(?:[A-EI-RT-VYZ][SFHGXW]?){2}|^[+=|: ]*[-=]{3}[-+=|: ]*$")  # a word, or a rule
+_APART = re.compile(r"[^\s,;|]+")
+_LAYOUTS = {"map": "a map", "rows": "one move per row"}
 _QUOTED = r"""["']([^"'\n,]{2,})["']"""
 
 
@@ -39,6 +44,8 @@ def is_map(text: str) -> bool:
     width, legend = max(map(len, rows.values()), default=0), _legend(tiles)
     strays = sum(number for tile, number in tiles.items() if tile not in legend)
     if not rows or 3 * len(rows) < count or (width < 3 and not packed) or strays > 1 + tiles.total() / 10:
+        return False
+    if any(is_header(re.split(r"\s*[,;|\t]\s*| +", line.strip())) for line in lines[: min(rows) - 1]):
         return False
     if _is_lake(tiles):
         return 2 * len(rows) >= count and ("F" in tiles or "S" in tiles) and (packed or not strays)
@@ -63,6 +70,9 @@ def read_map(text: str, inquiry: Inquiry) -> Draft:
     check_size(states=len(text) // LONGEST_TILE)
     lines = _lines(text)
     rows = _rows(lines)
+    cause = "The rows may be a map, or a list of edges with their weights."
+    if _could_be_edges(lines, rows) and inquiry.require("layout", _LAYOUTS, None, cause) == "rows":
+        return read_table(split_text(text, inquiry), inquiry)
     tiles = Counter(tile for row in rows.values() for tile in row)
     check_size(states=tiles.total())
     lake, width = _is_lake(tiles), len(next(iter(rows.values())))
@@ -92,6 +102,14 @@ def read_map(text: str, inquiry: Inquiry) -> Draft:
     )
     exits = any(_EXIT.fullmatch(tile) and state and state.goal for tile, state in legend.items())
     return replace(draft, rules=replace(draft.rules, goals_pay_on_exit=exits))
+
+
+def _could_be_edges(lines: list[str], rows: Rows) -> bool:
+    """Whether each row is two labels and a number, set apart, as in "S . 1"."""
+    return all(
+        len(row) == 3 and all(row) and _EXIT.fullmatch(row[2]) and len(_APART.findall(lines[line - 1])) == 3
+        for line, row in rows.items()
+    )
 
 
 def _is_lake(tiles: Counter[str]) -> bool:
@@ -139,21 +157,13 @@ def _rows(lines: list[str]) -> Rows:
         "" if re.search(r"[,;\t].*[^,;\t]|\d\.\d", line.strip()) else line.rstrip(",;\t") for line in upper
     ]
     ways = [
-        [re.findall(r"[^\s,;|]+", line) for line in upper],
+        [_APART.findall(line) for line in upper],
         [[tile.strip() for tile in line.strip()] for line in packed],
         [[tile.strip() for tile in line] for line in packed],
     ]
     if not any(_FLOORS.union("F").intersection(row) for row in ways[0]):  # then a blank cell is floor
-        ways.insert(
-            0,
-            [
-                [
-                    cell.strip()
-                    for cell in re.split(r"[,;\t|]", line.strip().strip("|") if "|" in line else line)
-                ]
-                for line in upper
-            ],
-        )
+        unframed = (line.strip().strip("|") if "|" in line else line for line in upper)
+        ways.insert(0, [[cell.strip() for cell in re.split(r"[,;\t|]", line)] for line in unframed])
     drawn = [not _NO_ROW.search(line) for line in upper]
     found = (
         {

@@ -6,9 +6,11 @@ import math
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
+from mdpcore import progress
 from mdpcore.errors import ModelError, quoted
 from mdpcore.formats.column_names import role_of
 from mdpcore.formats.conventions.edges import as_choices, weigh
@@ -16,12 +18,15 @@ from mdpcore.formats.limits import check_size
 from mdpcore.formats.python_literals import UNREADABLE, without_numpy
 from mdpcore.formats.questions import WAYS, Inquiry
 from mdpcore.formats.sheets.sheet import looks_numeric
-from mdpcore.model.checker import state_names
 from mdpcore.model.mdp import MDP
 from mdpcore.model.signatures import takes_mdp
-from mdpcore.model.table import label, text_table
+from mdpcore.model.table import MOST_STATES, label, text_table
 from mdpcore.project.draft import Draft
 from mdpcore.project.parts import Rules, State
+
+Edge = tuple[Any, Any, Mapping[Any, Any]]  # two nodes and the attributes
+
+_BLANK = "A node's name is blank."
 
 
 def is_graphml(text: str) -> bool:
@@ -63,30 +68,40 @@ def _edge_pattern(text: str) -> re.Pattern[str] | None:
 
 def read_edge_list(text: str, inquiry: Inquiry) -> Draft:
     check_size(rows=text.count("{"))
-    pattern, edges, comments = _edge_pattern(text), [], []
-    for number, line in enumerate(map(str.strip, without_numpy(text).split("\n")), 1):
-        if line.startswith("#"):
+    return read_edges(_listed_edges(text, inquiry), inquiry)
+
+
+def _listed_edges(text: str, inquiry: Inquiry) -> Iterator[Edge]:
+    pattern, comments, attributes = _edge_pattern(text), [], cache(ast.literal_eval)
+    for number, line in enumerate(re.finditer(".*\n?", text), 1):
+        if number % 10_000 == 0:
+            progress.report(0.6 * line.start() / len(text))
+        edge = line[0].strip()
+        if edge.startswith("#"):
             comments.append(number)
-        elif line:
-            found = pattern and pattern.fullmatch(line)
+        elif edge:
+            found = pattern and pattern.fullmatch(edge := without_numpy(edge) if "np." in edge else edge)
             try:
-                data = found and ast.literal_eval(found[3] or "{}")
+                data = found and attributes(found[3] or "{}")
             except UNREADABLE:
                 data = None
             if not found or not isinstance(data, dict):
-                raise ModelError(f"Row {number}: {quoted(line)} is not two nodes and their attributes.")
-            edges.append((found[1].strip(), found[2].strip(), data))
+                raise ModelError(f"Row {number}: {quoted(edge)} is not two nodes and their attributes.")
+            yield found[1], found[2], data
     inquiry.note_left_out(comments, "a comment")
-    return read_edges(edges, inquiry)
 
 
-def read_edges(edges: Iterable[Sequence[Any]], inquiry: Inquiry) -> Draft:
-    """Each edge is two nodes and a dict of attributes."""
-    import networkx as nx
-
-    graph = nx.MultiDiGraph()
-    graph.add_edges_from((label(source), label(target), data) for source, target, data in edges)
-    return read_graph(graph, inquiry)
+def read_edges(edges: Iterable[Edge], inquiry: Inquiry) -> Draft:
+    named, states, unmarked = [], {}, State()
+    for source, target, data in edges:
+        named.append((source := label(source), target := label(target), data))
+        states[source] = states[target] = unmarked
+        if len(states) > MOST_STATES:
+            break
+    check_size(len(named), len(states))
+    if "" in states:
+        raise ModelError(_BLANK)
+    return _draft(named, states, True, inquiry)
 
 
 def is_graph(source: Any) -> bool:
@@ -95,12 +110,18 @@ def is_graph(source: Any) -> bool:
 
 def read_graph(graph: Any, inquiry: Inquiry) -> Draft:
     """Edges may carry an action, a probability, and a reward, cost or weight; nodes a start and a goal."""
-    inquiry.kind = "graph"
     check_size(graph.number_of_edges(), len(graph))
     names = _node_names(graph)
-    defaults = graph.graph.get("edge_default", {})
-    edges = [(names[u], names[v], defaults | data) for u, v, data in graph.edges(data=True)]
-    keys = {label(key): key for _, _, data in edges for key in data}
+    usual_edge, usual_node = (graph.graph.get(key, {}) for key in ("edge_default", "node_default"))
+    edges = [(names[u], names[v], usual_edge | data) for u, v, data in graph.edges(data=True)]
+    states = {names[node]: _state(usual_node | data) for node, data in graph.nodes(data=True)}
+    return _draft(edges, states, graph.is_directed(), inquiry)
+
+
+def _draft(edges: Sequence[Edge], states: Mapping[str, State], directed: bool, inquiry: Inquiry) -> Draft:
+    inquiry.kind = "graph"
+    progress.report(0.6)
+    keys = {label(key): key for key in dict.fromkeys(key for _, _, data in edges for key in data)}
     numeric = {label(key) for *_, data in edges[:100] for key in data if looks_numeric(label(data[key]))}
     picked = {}
     for role, roles in (
@@ -127,14 +148,11 @@ def read_graph(graph: Any, inquiry: Inquiry) -> Draft:
     if picked["reward"]:
         rows, costs = weigh(rows, role_of(picked["reward"]), picked["reward"], inquiry)
     if (rows["probability"] == "").all() and (rows["action"] == "").all():
-        rows = as_choices(rows, inquiry.require("two_way", WAYS, not graph.is_directed()))
-    elif not graph.is_directed():
+        rows = as_choices(rows, inquiry.require("two_way", WAYS, not directed))
+    elif not directed:
         raise ModelError(
             "The graph is undirected, so its actions and probabilities have no state to start from."
         )
-    defaults = graph.graph.get("node_default", {})
-    states = {names[node]: _state(defaults | data) for node, data in graph.nodes(data=True)}
-    check_size(states=len(state_names(rows, list(states))))
     return Draft(rows.reset_index(drop=True), states, Rules(costs=costs))
 
 
@@ -148,9 +166,7 @@ def _node_names(graph: Any) -> dict[Any, str]:
         if len(counts) == len(names) and "" not in counts:
             return names
     twice = counts.most_common(1)[0][0]
-    raise ModelError(
-        "A node's name is blank." if "" in counts else f"Two nodes are both named {quoted(twice)}."
-    )
+    raise ModelError(_BLANK if "" in counts else f"Two nodes are both named {quoted(twice)}.")
 
 
 def _state(data: Mapping[str, Any]) -> State:

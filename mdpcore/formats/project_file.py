@@ -1,14 +1,17 @@
 """The project file: a whole Project as versioned JSON, one row per line, with defaults left out."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from functools import cache
+from itertools import chain
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from mdpcore import progress
 from mdpcore.errors import ModelError, Problem, quoted
 from mdpcore.formats.limits import check_bytes, check_size, decode
 from mdpcore.learning.methods import check_method
@@ -144,7 +147,7 @@ def parse_project(text: str | bytes, what: str = "The project file") -> Project:
     check_bytes(len(text), what)
     if isinstance(text, bytes):
         text = decode(text) or ""
-    check_size(rows=text.count('"]'))  # before the rows fill the memory
+    _check_rows(text)
     try:
         content = from_json(text)
     except (ValueError, TypeError) as error:
@@ -160,13 +163,23 @@ def parse_project(text: str | bytes, what: str = "The project file") -> Project:
     if version not in range(1, VERSION + 1):
         raise ModelError(f'{what} is damaged: "version" must be a whole number from 1 to {VERSION}.')
     check_size(**{k: len(content[k]) for k in ("rows", "states") if isinstance(content.get(k), list | dict)})
+    progress.report(0.3)
     try:
         document = _adapter().validate_python(content)
     except ValidationError as error:
         raise ModelError(_damage(what, finding) for finding in error.errors()[:20]) from None
     if len(document.policies) > MOST_POLICIES:
         raise ModelError(f"{what} has {len(document.policies):,} policies. The limit is {MOST_POLICIES}.")
+    progress.report(0.6)
     return Project(_draft(document, what), **{name: getattr(document, name) for name in _OF_THE_PROJECT})
+
+
+def _check_rows(text: str) -> None:
+    """Refuse too many rows, or too many states in a sample of them, before they fill the memory."""
+    check_size(rows=(rows := text.count('"]')))
+    if rows > 2 * MOST_STATES:
+        ends = rf'\["([^"]*)", ?"[^"]*", ?"([^"]*)"(?s:.{{0,{len(text) // MOST_STATES}}})'
+        check_size(states=len(set(chain.from_iterable(re.findall(ends, text))) - {""}))
 
 
 @cache

@@ -14,6 +14,7 @@ TOPICS = {
     "encoding": "Encoding",
     "sheet": "Sheet",
     "hidden_rows": "Hidden rows",
+    "zero_formulas": "Formulas that are all 0",
     "separator": "Separator",
     "layout": "Layout",
     "header": "First row",

@@ -24,8 +24,7 @@ from mdpcore.formats.conventions.coordinates import with_cells
 from mdpcore.formats.limits import check_bytes, decode, file_bytes, tidy
 from mdpcore.formats.project_file import parse_project
 from mdpcore.formats.questions import Inquiry, NoFormat, Question, Unanswered
-from mdpcore.formats.sheets.delimited import split_text
-from mdpcore.formats.table_or_matrix import read_sheet, read_workbook
+from mdpcore.formats.table_or_matrix import read_delimited, read_workbook
 from mdpcore.model.mdp import MDP
 from mdpcore.project import Project
 from mdpcore.project.draft import Draft
@@ -170,7 +169,7 @@ def _read_source(source: Any, inquiry: Inquiry) -> Project | Draft:
     if found := _first_fit(TEXT_FORMATS, text, inquiry):
         return found.read(text, inquiry)
     other_files.refuse_text(text)
-    return read_sheet(split_text(text, inquiry), inquiry)
+    return read_delimited(text, inquiry)
 
 
 def _read_object(source: Any, inquiry: Inquiry) -> Project | Draft:

@@ -2,17 +2,23 @@
 
 import re
 
+import pandas as pd
+
+from mdpcore import progress
 from mdpcore.errors import ModelError, quoted
 from mdpcore.formats.column_names import is_header, roles_of
+from mdpcore.formats.limits import check_size
 from mdpcore.formats.matrix import entries
 from mdpcore.formats.matrix.block import is_entry
 from mdpcore.formats.matrix.outline import Outline, find_matrices
-from mdpcore.formats.questions import Inquiry
+from mdpcore.formats.questions import Inquiry, NoFormat, Unanswered
 from mdpcore.formats.sheets.delimited import split_text
-from mdpcore.formats.sheets.sheet import Sheet
+from mdpcore.formats.sheets.sheet import HEAD, Sheet
 from mdpcore.formats.sheets.xlsx import read_tabs
-from mdpcore.formats.table.header import find_header
+from mdpcore.formats.table.column_roles import pick_columns
+from mdpcore.formats.table.header import find_header, find_table
 from mdpcore.formats.table.transitions import read_table
+from mdpcore.model.table import MOST_STATES
 from mdpcore.project.draft import Draft
 
 ALL_SHEETS = "*"  # no sheet can have this name
@@ -44,11 +50,35 @@ def read_workbook(data: bytes, inquiry: Inquiry) -> Draft:
     return read_sheet(tabs[chosen].settled(inquiry), inquiry)
 
 
+def read_delimited(text: str, inquiry: Inquiry) -> Draft:
+    if (lines := text.count("\n")) > 2 * MOST_STATES:
+        check_size(states=_least_states(text, lines // MOST_STATES, Inquiry(inquiry.answers)))
+    progress.report(0.1)
+    return read_sheet(split_text(text, inquiry), inquiry)
+
+
+def _least_states(text: str, stride: int, inquiry: Inquiry) -> int:
+    """Those in a table's head and every so many lines, which show an excess before it fills the memory."""
+    *head, rest = text.split("\n", 10 * HEAD)
+    lines = head + re.findall(rf"(?m)^(.*)\n(?:.*\n){{0,{stride - 1}}}", rest)
+    if '"' in text and any(line.count('"') % 2 for line in lines):  # a line may be part of a cell
+        return 0
+    try:
+        table = find_table(split_text("\n".join(lines), inquiry), inquiry)
+        picked = pick_columns(table, inquiry)
+    except (ModelError, NoFormat, Unanswered):  # the whole file is the judge of that
+        return 0
+    moves = table.body.take(table.body.filled > 1)
+    labels = pd.concat([moves.column(picked[role]) for role in ("state", "next_state")])
+    return int(labels.nunique()) - HEAD  # some may be totals or notes
+
+
 def read_sheet(sheet: Sheet, inquiry: Inquiry) -> Draft:
     if not len(sheet):
         raise ModelError("The file is empty.")
     if sheet.filled.max() == 1 and is_header(re.split("[,;\t]", sheet.row(0)[0])):
         sheet = split_text("\n".join(sheet.column(0)), inquiry)  # a spreadsheet took each line for one cell
+    progress.report(0.4)
     inquiry.first_rows = [row[:30] for row in sheet.head(8)]
     if _is_table(sheet) or not _holds_matrices(outline := find_matrices(sheet)):
         return read_table(sheet, inquiry)

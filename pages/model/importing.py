@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from mdpcore import ModelError, formats, words
+from mdpcore import ModelError, formats, progress, words
 from mdpcore.formats.limits import MOST_BYTES, file_bytes
 from mdpcore.formats.questions import TOPICS, Answer, Question
 from mdpcore.lazy import lazy
@@ -15,6 +15,8 @@ from mdpcore.model.table import COLUMNS
 from mdpcore.project import Project
 from mdpcore.project.edits.scripts import outcome_table
 from pages.ui.controls import widgets
+from pages.ui.server import waiting
+from pages.ui.server.compute import compute
 from pages.ui.shell.messages import tell
 from pages.ui.sync import session
 from pages.ui.text import plain
@@ -36,16 +38,35 @@ class _Source:
 
     @lazy
     def reading(self) -> formats.Reading:
-        """Its problems name rows as the table will show them, not by their lines in the file."""
-        reading = formats.understand(self.content, self.name, **self.answers)
-        if reading.project is None:
-            return reading
-        draft = replace(reading.project.draft, rows=reading.project.draft.rows[COLUMNS])
-        return replace(reading, project=replace(reading.project, draft=draft))
+        """Raises ModelError past a job's budget, and Stopped."""
+        return compute(checked_reading, self.content, self.name, self.answers)
 
     def answered(self, key: str, answer: Answer) -> "_Source":
         kept = list(TOPICS)[: list(TOPICS).index(key)] if key in _RESHAPING else TOPICS
         return replace(self, answers={k: v for k, v in self.answers.items() if k in kept} | {key: answer})
+
+
+def checked_reading(content: bytes | str, name: str, answers: dict[str, Answer]) -> formats.Reading:
+    """With the model checked. Problems name rows as the table will show them, not by their lines."""
+    with progress.part(0, 2):
+        reading = formats.understand(content, name, **answers)
+    if reading.project is None:
+        return reading
+    draft = replace(reading.project.draft, rows=reading.project.draft.rows[COLUMNS])
+    return replace(reading, project=_checked(replace(reading.project, draft=draft)))
+
+
+def checked_link(token: str) -> Project:
+    with progress.part(0, 2):
+        project = formats.from_token(token)
+    return _checked(project)
+
+
+def _checked(project: Project) -> Project:
+    """The second half of a job that reads. The Draft keeps the result."""
+    with progress.part(1, 2):
+        _ = project.draft.checked
+    return project
 
 
 def import_panel() -> None:
@@ -77,18 +98,19 @@ def import_panel() -> None:
 
 def open_file(path: Path) -> None:
     """Open the file named on the command line, or keep it to be asked about."""
-    if st.session_state.get("import-path") != path:
-        st.session_state["import-path"] = path
-        try:
-            source = _Source(path, file_bytes(path), path.name)
-        except ModelError as error:
-            tell(error)
-            return
+    if st.session_state.get("import-path") == path:
+        return
+    try:
+        source = _Source(path, file_bytes(path), path.name)
         reading = source.reading
+    except (ModelError, waiting.Stopped) as error:
+        tell(error)
+    else:
         if reading.project and not reading.doubts and not any(asked.cause for asked in reading.questions):
             session.open_project(reading.project)
-            return
-        st.session_state["import-file"] = source
+        else:
+            st.session_state["import-file"] = source
+    st.session_state["import-path"] = path  # last, since a newer run may cut the wait short
 
 
 def ask_about_file() -> None:
@@ -105,10 +127,16 @@ def _file_dialog() -> None:
 
 def _review(slot: str) -> None:
     """Show the source in that slot of the session state."""
-    with st.spinner("Reading"):
+    try:
         reading: formats.Reading = st.session_state[slot].reading
-        project = reading.project
-        problems = project.draft.checked.problems if project else ()
+    except ModelError as error:
+        st.error(plain(str(error)))
+        return
+    except waiting.Stopped:
+        waiting.show_stopped()
+        return
+    project = reading.project
+    problems = project.draft.checked.problems if project else ()
     if project:
         st.markdown(f"**{_summary(reading.kind, project)}**")
     for refusal in reading.refusals[:SHOWN_PROBLEMS]:

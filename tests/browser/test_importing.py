@@ -9,6 +9,10 @@ from tests.formats.samples import BODY, FILES, HEADER, ROWS, TABLE, workbook
 
 @pytest.fixture
 def panel(page, server):
+    return import_panel(page, server)
+
+
+def import_panel(page, server):
     visit(page, server)
     page.locator(".st-key-more").get_by_text("Import", exact=True).click()
     return page.locator(".st-key-import-panel")
@@ -97,6 +101,23 @@ def test_a_file_from_the_command_line_is_asked_about(page, monkeypatch):
         answer(dialog, "The numbers are", "costs")
         open_button(dialog).click()
         expect(state(page, "c")).to_be_visible()
+
+
+def test_a_large_file_is_read_as_a_job(page, monkeypatch):
+    """No worker starts in so short a time."""
+    monkeypatch.setenv("MDP_JOB_SECONDS", "0.01")
+    with serve() as address:
+        panel = import_panel(page, address)
+        upload(panel, "large.csv", b"from,to\n" + b"here,there\n" * 500_000)
+        expect(panel).to_contain_text("stopped at the limit of 0.01 seconds")
+        expect(state(page, "7")).to_be_visible()
+
+
+def test_reading_stops_and_starts_again(page, panel):
+    upload(panel, "large.txt", b"".join(b"a b {'action': '%d'}\n" % at for at in range(200_000)))
+    page.locator(".mdp-job").get_by_role("button", name="Stop").click()
+    panel.get_by_role("button", name="Start it again").click()
+    expect(panel).to_contain_text("2 states, 200,000 rows", timeout=120_000)
 
 
 def test_a_sheet_is_picked(panel):

@@ -3,10 +3,7 @@
 import pytest
 
 from mdpcore import read_project, solve
-from tests.formats.samples import (
-    opened,
-    refusal,
-)
+from tests.formats.samples import edges, opened, refusal
 
 
 @pytest.mark.parametrize(
@@ -58,3 +55,12 @@ def test_states_named_after_cells_get_them():
     assert cells(as_x_and_y) == {"(1, 1)": (1, 0), "(1, 2)": (0, 0), "(2, 1)": (1, 1)}
     assert not cells("from,to\nr0c0,r90c90\n")
     assert not cells("from,to\nr0c0,home\nhome,r0c1\n")
+
+
+@pytest.mark.parametrize("separator", [" ", ",", "\t"])
+def test_edges_with_a_node_named_like_the_floor_are_not_taken_for_a_map(separator):
+    text, listed = "S . 0\n. G 1\n".replace(" ", separator), [(".", "G", 1), ("S", ".", 0)]
+    assert "layout='map' or 'rows'" in refusal(text)
+    assert edges(opened(text, layout="rows", meaning="reward")) == listed
+    assert "r1c0" in opened(text, layout="map").states
+    assert edges(opened("from to reward\n".replace(" ", separator) + text)) == listed

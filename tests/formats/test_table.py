@@ -4,6 +4,7 @@ import datetime
 import io
 import unicodedata
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -284,6 +285,16 @@ def test_a_formula_that_stands_as_zero_is_refused():
     assert moves(opened(written(10))) == MOVES
 
 
+def test_formulas_that_libreoffice_left_at_zero_are_asked_about():
+    """Both were saved by LibreOffice, and hold =5*2 and =5-5."""
+    stale, calculated = (
+        Path(__file__).parent / "libreoffice" / n for n in ("resaved.xlsx", "calculated.xlsx")
+    )
+    assert '"E2" and all other formulas are 0' in refusal(stale)
+    assert opened(stale, zero_formulas=True).rewards.tolist() == [0, 0]
+    assert opened(calculated).rewards.tolist() == [10, 0]
+
+
 def test_hidden_rows_are_asked_about():
     book = workbook(
         lambda book: book.active.row_dimensions.group(6, hidden=True),
@@ -332,3 +343,22 @@ def test_limits():
     with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/padding.xml", bytes(51 * 2**20))
     assert "Unpacked" in refusal(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("start", "row"),
+    [
+        ("from,to\n", "{0},{1}\n"),
+        ("", "{0} {1} {{}}\n"),
+        ('{"format": "mdp-explorer", "version": 2, "rows": [', '["{0}", "", "{1}", "", ""],\n'),
+    ],
+)
+def test_too_many_states_are_refused_before_the_end_is_read(start, row):
+    """The fault in the last line would be met first by a reader that split all the text."""
+    rows = "".join(row.format(state, state + 1) for state in range(250_000))
+    assert "limit of 100,000 states" in refusal(f'{start}{rows}"never closed')
+
+
+def test_the_lines_of_long_notes_are_not_counted_as_states():
+    rows = "".join(f'a,b,"see\nbook {at},page {at}\nthere"\n' for at in range(110_000))
+    assert opened("from,to,notes\n" + rows).states == ("a", "b")

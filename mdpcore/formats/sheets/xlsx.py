@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
+from mdpcore import progress
 from mdpcore.errors import ModelError, name_rows, quoted
 from mdpcore.formats.limits import check_bytes, tidy
 from mdpcore.formats.questions import Inquiry
@@ -25,28 +26,37 @@ MOST_SHEET_ROWS = 2**20 - 1
 LONGEST_CELL = 32_767
 MOST_SPANNED = 12_000_000  # a sheet is held as a full rectangle of cells, however few are filled
 
+_RECALCULATE = "Open it in a spreadsheet program, recalculate it (Ctrl+Shift+F9 in LibreOffice) and save it."
+
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*(?<!/)>""")
 _UNCALCULATED = re.compile(
     rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
 _ZERO = re.compile(rb'<c r="(\w+)"[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)<v>0</v></c>')
+_FORMULA = re.compile(rb"<f[ />]")
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^<>]*\bhidden="(?:1|true)")[^<>]*?\br="([0-9]{1,9})"')
 
 
 @dataclass(frozen=True)
 class Tab:
-    """A sheet of a workbook, with what its cells do not show: hidden rows, and a formula without a value."""
+    """A sheet of a workbook, with what its cells do not show.
+
+    That is hidden rows, the cell of a formula without a value, and that of a formula whose 0 is in doubt.
+    """
 
     sheet: Sheet
     hidden: list[int]
     uncalculated: str
+    doubtful: str
 
     def settled(self, inquiry: Inquiry) -> Sheet:
         if self.uncalculated:
             raise ModelError(
-                f"Cell {quoted(self.uncalculated)} holds a formula that was never calculated. Open it "
-                "in a spreadsheet program, recalculate it (Ctrl+Shift+F9 in LibreOffice) and save it."
+                f"Cell {quoted(self.uncalculated)} holds a formula that was never calculated. {_RECALCULATE}"
             )
+        if self.doubtful:
+            finding = f"Cell {quoted(self.doubtful)} and all other formulas are 0, as if never calculated."
+            inquiry.require("zero_formulas", {True: "are right"}, None, f"{finding} {_RECALCULATE}")
         hidden = np.isin(self.sheet.lines, self.hidden)
         lines = self.sheet.lines[hidden].tolist()
         cause = f"{name_rows(lines)}: hidden in the workbook, by hand or by a filter."
@@ -67,18 +77,14 @@ def read_tabs(data: bytes, inquiry: Inquiry) -> dict[str, Tab]:
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         if unseen := [quoted(name) for name in book.sheet_names if name not in shown]:
             inquiry.notes.append(f"Hidden sheets left out: {', '.join(unseen[:8])}.")
-        # A program that cannot calculate writes 0 for each formula, and asks for a calculation on opening.
-        zeros = re.search(rb"""fullCalcOnLoad=["'](?:1|true)""", archive.read("xl/workbook.xml"))
-        parts, tabs = _parts(archive), {}
+        parts, settings, tabs = _parts(archive), archive.read("xl/workbook.xml"), {}
         for name in shown:
+            progress.report(0.1)
             content = archive.read(parts[name])
-            formula = b"<f" in content and (
-                _UNCALCULATED.search(content) or (zeros and _ZERO.search(content))
-            )
             tabs[name] = Tab(
                 _cells(book.get_sheet_by_name(name, load_merged_cells=True)),
                 list(map(int, _HIDDEN_ROW.findall(content))),
-                formula[1].decode() if formula else "",
+                *_stale_formulas(content, settings),
             )
     except ModelError:
         raise
@@ -95,6 +101,22 @@ def read_tabs(data: bytes, inquiry: Inquiry) -> dict[str, Tab]:
     ) as error:
         raise ModelError(f"The workbook is damaged or cut short ({error}). Save it again.") from None
     return {name: tab for name, tab in tabs.items() if len(tab.sheet)}
+
+
+def _stale_formulas(content: bytes, settings: bytes) -> tuple[str, str]:
+    """The cell of a formula that was never calculated, and that of one which may not have been.
+
+    A program that cannot calculate writes no value, or writes 0 and asks for a calculation on opening.
+    LibreOffice keeps those zeros and drops the request, so that only their being all 0 tells of it.
+    """
+    if not (formulas := len(_FORMULA.findall(content))):
+        return "", ""
+    if blank := _UNCALCULATED.search(content):
+        return blank[1].decode(), ""
+    zeros = _ZERO.findall(content)
+    if zeros and re.search(rb"""fullCalcOnLoad=["'](?:1|true)""", settings):
+        return zeros[0].decode(), ""
+    return "", zeros[0].decode() if len(zeros) == formulas and b'appName="Calc"' in settings else ""
 
 
 def _parts(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -142,6 +164,7 @@ def _cells(sheet: CalamineSheet) -> Sheet:
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():  # a merged label holds for all its rows
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
+    progress.report(0.3)
     margin = sheet.start[1] if sheet.start else 0
     return Sheet.from_lists(enumerate((row[margin:] for row in rows), 1))
 

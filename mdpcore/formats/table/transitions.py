@@ -5,20 +5,19 @@ import re
 import numpy as np
 import pandas as pd
 
-from mdpcore import words
+from mdpcore import progress, words
 from mdpcore.errors import ModelError, name_rows, quoted
 from mdpcore.formats.column_names import START, TOTAL, UNIT
 from mdpcore.formats.conventions.decimal_marks import settle_decimals
 from mdpcore.formats.conventions.edges import adds_up, as_choices, weigh
 from mdpcore.formats.conventions.endings import end_episodes
 from mdpcore.formats.conventions.labels import new_draft
-from mdpcore.formats.limits import check_size
 from mdpcore.formats.questions import WAYS, Inquiry
-from mdpcore.formats.sheets.sheet import HEAD, Sheet, looks_numeric, values_of
+from mdpcore.formats.sheets.sheet import Sheet, looks_numeric, values_of
 from mdpcore.formats.sheets.text_guards import unguarded
 from mdpcore.formats.table.column_roles import pick_columns
 from mdpcore.formats.table.header import Table, find_table
-from mdpcore.model.table import COLUMNS, MOST_STATES
+from mdpcore.model.table import COLUMNS
 from mdpcore.project.draft import Draft
 from mdpcore.project.parts import Rules, State
 
@@ -33,10 +32,6 @@ def read_table(cells: Sheet, inquiry: Inquiry) -> Draft:
     picked = pick_columns(table, inquiry)
     others = [at for at in range(len(table.names)) if at not in picked.values()]
     picked |= {role: at for at in others if (role := table.roles[at]) in (START, "terminated", "type")}
-    if len(table.body) > MOST_STATES:  # a sample shows a gross excess before it fills the memory
-        sample = table.body.take(slice(None, None, len(table.body) // MOST_STATES // 2 + 1))
-        labels = pd.concat([sample.column(picked[role]) for role in ("state", "next_state")])
-        check_size(states=labels.nunique() - HEAD)
     columns = {role: unguarded(table.body.column(at)) for role, at in picked.items()}
     rows = pd.DataFrame(dict.fromkeys(COLUMNS, "") | columns | {"line": table.body.lines})
     is_graph = "action" not in picked and "probability" not in picked
@@ -49,6 +44,7 @@ def read_table(cells: Sheet, inquiry: Inquiry) -> Draft:
     ]:
         inquiry.notes.append(f"Columns left out: {words.listing(left_out, 6)}.")
 
+    progress.report(0.6)
     rows, states = _take_starts(rows)
     rows = _fill_down(_without_remarks(rows, table, picked, inquiry), inquiry)
     rows = _settle_numbers(

@@ -19,6 +19,7 @@ from mdpcore.model.table import MOST_ROWS
 from mdpcore.project.draft import Draft
 
 CACHE_BYTES = 256_000_000
+_ROW_BYTES = 20  # of a table in a file
 _PYTHON_OVERHEAD = 5  # Python's own objects take about this many times their pickled size
 
 _digests: WeakKeyDictionary[MDP | Draft, bytes] = WeakKeyDictionary()
@@ -128,6 +129,7 @@ class Call(pickle.Pickler):
         self.fast = True  # no back references, which would depend on which objects are shared
         self.rows = 0
         self.dump((function, args, kwargs))
+        self.rows = max(self.rows, stream.tell() // _ROW_BYTES)  # for a file that is yet to be read
         self.key = hashlib.sha256(stream.getbuffer()).digest()
 
     def reducer_override(self, value: Any) -> Any:

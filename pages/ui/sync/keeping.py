@@ -21,6 +21,7 @@ from mdpcore.project.edits import talks
 from mdpcore.project.edits.policies import blank_project
 from pages.model import importing
 from pages.ui.server import waiting
+from pages.ui.server.compute import compute
 from pages.ui.shell import navigation, sharing
 from pages.ui.shell.messages import tell
 from pages.ui.sync import components, session
@@ -113,13 +114,15 @@ def _open(wanted: dict[str, Any]) -> None:
         )
     except ModelError as error:
         tell(error.problems[0].message)
+    except waiting.Stopped as stopped:
+        tell(stopped)
     else:
         session.switch_to(opened)
 
 
 def _project(wanted: dict[str, Any]) -> Project:
     if "link" in wanted:
-        return formats.from_token(wanted["link"])
+        return compute(importing.checked_link, wanted["link"])
     if wanted.get("blank"):
         return blank_project()
     if wanted.get("example"):
