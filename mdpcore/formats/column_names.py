@@ -28,6 +28,7 @@ _NAMES = {
     "type": r"type",
     "remark": r"(?:notes?|comments?|remarks?|description|label|colou?r|id|index|row|no|unnamed\d*)",
 }
+_ANY_NAME = re.compile("|".join(f"(?P<{role}>{names})" for role, names in _NAMES.items()))
 
 
 @lru_cache(maxsize=4096)
@@ -37,9 +38,12 @@ def role_of(header: str) -> str | None:
     >>> role_of("Next State"), role_of("s′"), role_of("P(s'|s,a)"), role_of("Cost ($)"), role_of("Age")
     ('next_state', 'next_state', 'probability', 'cost', None)
     """
+    if header[:1].isdecimal():  # as in a matrix, all of whose rows are asked about
+        return None
     name = re.sub(r"(?<=.)[(\[].*", "", unicodedata.normalize("NFKC", header[:80]).casefold())
     name = re.sub(r"[\W_]", "", re.sub(r"(?<=\w)['’′]$", "prime", name.strip()) if name[:1] != "'" else name)
-    return next((role for role, names in _NAMES.items() if re.fullmatch(names, name)), None)
+    found = _ANY_NAME.fullmatch(name)
+    return found.lastgroup if found else None
 
 
 def roles_of(row: Sequence[str]) -> list[str | None]:

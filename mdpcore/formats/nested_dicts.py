@@ -96,22 +96,16 @@ def _leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 def _frame(nested: Mapping[Any, Any]) -> pd.DataFrame:
     """A column for each level of keys and each place in a tuple, named as far as the content shows."""
     leaves = list(_leaves(nested))
-    named = {
-        label(part)
-        for path, leaf in leaves
-        for part in (*path[1:], leaf, *(leaf if type(leaf) is tuple else ()))
-    }
+    parts = (
+        part for path, leaf in leaves for part in (*path[1:], leaf, *(leaf if type(leaf) is tuple else ()))
+    )
     keys = set(map(label, nested))
     # A tuple is a state, such as (0, 1), if it also stands on the other side of a move.
-    joint_keys = all(type(key) is tuple for key in nested) and keys.isdisjoint(named)
+    joint_keys = all(type(key) is tuple for key in nested) and keys.isdisjoint(map(label, parts))
     joint_leaves = keys.isdisjoint(label(leaf) for _, leaf in leaves)
-    rows = [
-        (
-            (*path[0], *path[1:]) if joint_keys else path,
-            leaf if joint_leaves and type(leaf) is tuple else (leaf,),
-        )
-        for path, leaf in leaves
-    ]
+    if joint_keys:
+        leaves = [((*path[0], *path[1:]), leaf) for path, leaf in leaves]
+    rows = [(path, leaf if joint_leaves and type(leaf) is tuple else (leaf,)) for path, leaf in leaves]
     shapes = {(len(path), len(cells)) for path, cells in rows}
     if len(shapes) != 1 or any(isinstance(cell, Mapping) for _, cells in rows for cell in cells):
         raise NoFormat(_SHAPELESS)
@@ -125,15 +119,12 @@ def _with_names(frame: pd.DataFrame, depth: int, numbers: bool, listed: bool) ->
     """The first `depth` columns are keys. Those that keep a neutral name are asked about."""
     if depth == DEEPEST and len(set(frame[2]) & set(frame[1])) > len(set(frame[2]) & set(frame[0])):
         frame = frame.rename(columns={0: 1, 1: 0})  # P[action][state][next]
-    states, rest = set(frame[0]), list(range(depth, frame.shape[1]))
+    labels_in = {at: set(frame[at].unique().tolist()) for at in frame}
+    states, rest = labels_in[0], list(range(depth, frame.shape[1]))
     names = dict(enumerate(NAMES[:depth]))
-    if (
-        depth == 2
-        and numbers
-        and not listed
-        and (not states.isdisjoint(frame[1]) or adds_up(frame[2], frame[0]))
-    ):
-        if states.issuperset(frame[2]):  # P[state][action] = next, or P[state][next] = weight
+    one_number = depth == 2 and numbers and not listed
+    if one_number and (not states.isdisjoint(labels_in[1]) or adds_up(frame[2], frame[0])):
+        if states.issuperset(labels_in[2]):  # P[state][action] = next, or P[state][next] = weight
             return frame.rename(columns={0: "state", 1: "second key"}).rename(columns=_neutral)
         names[1] = "next_state"
     groups = [frame[at] for at, name in names.items() if name != "next_state"]
@@ -144,19 +135,15 @@ def _with_names(frame: pd.DataFrame, depth: int, numbers: bool, listed: bool) ->
         _name_one(names, chances, "probability")
     if "next_state" not in names.values():
         others = [at for at in rest if at not in names]
-        leading = [at for at in others if not states.isdisjoint(frame[at])]
-        labels = [at for at in leading if not all(map(looks_numeric, frame[at]))]
+        leading = [at for at in others if not states.isdisjoint(labels_in[at])]
+        labels = [at for at in leading if not all(map(looks_numeric, labels_in[at]))]
         if not leading:
             raise NoFormat("No value in the dict leads to one of its keys.")
-        _name_one(
-            names, labels or [at for at in leading if states.issuperset(frame[at])] or leading, "next_state"
-        )
+        within = [at for at in leading if states.issuperset(labels_in[at])]
+        _name_one(names, labels or within or leading, "next_state")
     if "next_state" in names.values():
-        _name_one(
-            names,
-            [at for at in rest if at not in names],
-            "reward" if "probability" in names.values() else "weight",
-        )
+        paid = "reward" if "probability" in names.values() else "weight"
+        _name_one(names, [at for at in rest if at not in names], paid)
     return frame.rename(columns=names).rename(columns=_neutral)
 
 

@@ -25,23 +25,14 @@ from mdpcore.project.grid import with_grid_rows
 from mdpcore.project.parts import Cell, Grid, Parameter, Rules, State
 from mdpcore.project.script_policies import typed_policies
 from mdpcore.project.slides import MOST_SLIDES, Slide
-from mdpcore.project.views import Views
+from mdpcore.project.views import LONGEST_TEXT, Views
 
 FORMAT = "mdp-explorer"
 VERSION = 2  # version 1 is the same without "views", "slides" and "script"
 
 _Row = tuple[str | None, str | None, str | None, str | None, str | None]
-_LISTED = (
-    "script",
-    "parameters",
-    "states",
-    "signs",
-    "rows",
-    "policies",
-    "about",
-    "views",
-    "slides",
-)  # one entry per line
+# These are written one entry per line.
+_LISTED = ("script", "parameters", "states", "signs", "rows", "policies", "about", "views", "slides")
 
 
 @dataclass(frozen=True)
@@ -49,7 +40,7 @@ class _Document:
     """The fields, in the order in which it is written."""
 
     __pydantic_config__ = ConfigDict(
-        extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, str_max_length=100_000
+        extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False, str_max_length=LONGEST_TEXT
     )
 
     format: str
@@ -79,8 +70,7 @@ _OF_THE_PROJECT = [part.name for part in fields(Project) if part.name != "draft"
 def to_document(project: Project) -> dict[str, Any]:
     """The Project as plain JSON values."""
     draft = project.draft
-    rows = _listed_rows(draft)
-    generated = draft.grid is not None and rows == _listed_rows(with_grid_rows(draft))
+    generated = draft.grid and draft.rows[COLUMNS].reset_index(drop=True).equals(with_grid_rows(draft).rows)
     scripted = draft.script is not None
     kept = {name: getattr(project, name) for name in _OF_THE_PROJECT}
     kept["policies"] = typed_policies(project.policies)
@@ -95,7 +85,7 @@ def to_document(project: Project) -> dict[str, Any]:
         signs=list(draft.signs.items()),
         **kept,
     )
-    plain = _plain(document) | ({} if generated or scripted else {"rows": rows})
+    plain = _plain(document) | ({} if generated or scripted else {"rows": _listed_rows(draft)})
     return {part.name: plain[part.name] for part in fields(document) if part.name in plain}
 
 
@@ -103,16 +93,20 @@ def _listed_rows(draft: Draft) -> list[tuple[str, ...]]:
     return list(zip(*(draft.rows[name].tolist() for name in COLUMNS if len(draft.rows)), strict=True))
 
 
+@cache
+def _defaults(kind: Any) -> dict[str, Any]:
+    return {
+        part.name: part.default if part.default_factory is MISSING else part.default_factory()
+        for part in fields(kind)
+    }
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, str | None):
         return value
     if is_dataclass(value):
-        return {
-            part.name: _plain(getattr(value, part.name))
-            for part in fields(value)
-            if getattr(value, part.name)
-            != (part.default if part.default_factory is MISSING else part.default_factory())
-        }
+        given = ((name, getattr(value, name), default) for name, default in _defaults(type(value)).items())
+        return {name: _plain(own) for name, own, default in given if own != default}
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
@@ -203,10 +197,11 @@ def _draft(document: _Document, what: str) -> Draft:
     if "" in states or len(states) < len(document.states):
         raise ModelError(f'{what} is damaged at "states": a name is blank, or stands twice.')
     if grid and not (grid.height > 0 and 0 < grid.height * grid.width <= MOST_STATES):
-        raise ModelError(f"{what} has a grid of {grid.height}×{grid.width}. Grids hold 1 to 100,000 cells.")
-    height, width = (grid.height, grid.width) if grid else (MOST_STATES, MOST_STATES)
+        size = f"{grid.height}×{grid.width}"
+        raise ModelError(f"{what} has a grid of {size}. Grids hold 1 to {MOST_STATES:,} cells.")
+    bounds = grid or Grid(MOST_STATES, MOST_STATES)
     for row, column in [state.cell for state in states.values() if state.cell] + list(dict(document.signs)):
-        if not (0 <= row < height and 0 <= column < width):
+        if not bounds.holds((row, column)):
             raise ModelError(f"{what} is damaged: the cell [{row}, {column}] is outside the grid.")
     draft = Draft(
         states=states,

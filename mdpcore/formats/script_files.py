@@ -8,7 +8,7 @@ from mdpcore.project.edits.scripts import with_script
 from mdpcore.project.scripts.limits import MOST_CHARACTERS
 from mdpcore.project.scripts.syntax import parse
 
-_TELLING = re.compile(r"(?m)^[ \t]*(?:\w+[ \t]*=[ \t]*(?:state|parameter|choose)[ \t]*|reward|cost)\(")
+_TELLING = re.compile(r"(?m)^[ \t]*\w+[ \t]*=[ \t]*(?:state|parameter|choose)[ \t]*\(")
 
 
 def is_script(text: str) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import product
 from typing import Literal
 
+import pandas as pd
+
 from mdpcore.errors import ModelError
 from mdpcore.model.table import text_table
 from mdpcore.project.compiling import unused_name
@@ -35,14 +37,19 @@ def with_grid_rows(draft: Draft) -> Draft:
     slip = _grid_of(draft).slip
     slip = slip if slip.isidentifier() else f"({slip})"
     names = {state.cell: name for name, state in draft.states.items() if state.cell}
-    rows = [
-        (name, action, names.get((row + down, column + across), name), probability, "")
-        for (row, column), name in names.items()
-        if not draft.states[name].goal
-        for action, (y, x) in MOVES.items()
-        for down, across, probability in ((y, x, f"1-{slip}"), (x, y, f"{slip}/2"), (-x, -y, f"{slip}/2"))
-    ]
-    return replace(draft, rows=text_table(rows))
+    moving = {cell: name for cell, name in names.items() if not draft.states[name].goal}
+    steps = [step for y, x in MOVES.values() for step in ((y, x), (x, y), (-x, -y))]
+    columns = {
+        "state": [name for name in moving.values() for _ in steps],
+        "action": [action for action in MOVES for _ in range(3)] * len(moving),
+        "next_state": [
+            names.get((row + down, column + across), name)
+            for (row, column), name in moving.items()
+            for down, across in steps
+        ],
+        "probability": [f"1-{slip}", f"{slip}/2", f"{slip}/2"] * len(MOVES) * len(moving),
+    }
+    return replace(draft, rows=text_table(pd.DataFrame(columns, dtype="str")))
 
 
 def blank_grid() -> Draft:
@@ -62,7 +69,7 @@ def paint(draft: Draft, cells: Collection[Cell], brush: Brush, reward: str = "")
     if brush == "start":
         states = {name: replace(state, start="") for name, state in states.items()}
     names = {state.cell: name for name, state in states.items()}
-    for cell in (cell for cell in cells if 0 <= cell[0] < grid.height and 0 <= cell[1] < grid.width):
+    for cell in filter(grid.holds, cells):
         name = names.get(cell) or _new_name(cell, states)
         old = states.pop(name, State(cell=cell))
         if brush == "start":
@@ -84,11 +91,13 @@ def resize(draft: Draft, height: int | None = None, width: int | None = None) ->
     height, width = old.height if height is None else height, old.width if width is None else width
     if not (1 <= height <= LONGEST_SIDE and 1 <= width <= LONGEST_SIDE):
         raise ModelError(f"A painted grid has 1 to {LONGEST_SIDE} rows, and 1 to {LONGEST_SIDE} columns.")
-    states = {n: s for n, s in draft.states.items() if s.cell and s.cell[0] < height and s.cell[1] < width}
-    for row, column in product(range(height), range(width)):
-        if row >= old.height or column >= old.width:
-            states[_new_name((row, column), states)] = State(cell=(row, column))
-    return _with_cells(replace(draft, grid=replace(old, height=height, width=width)), states)
+    grid = replace(old, height=height, width=width)
+    states = {name: state for name, state in draft.states.items() if state.cell and grid.holds(state.cell)}
+    for cell in product(range(height), range(width)):
+        if not old.holds(cell):
+            states[_new_name(cell, states)] = State(cell=cell)
+    signs = {cell: sign for cell, sign in draft.signs.items() if grid.holds(cell)}
+    return _with_cells(replace(draft, grid=grid, signs=signs), states)
 
 
 def _grid_of(draft: Draft) -> Grid:

@@ -60,3 +60,6 @@ class Grid:
     height: int
     width: int
     slip: str = "slip"  # the chance of going sideways
+
+    def holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width

@@ -18,7 +18,7 @@ MOST_MOVES = 5000
 MOST_LINES = 8
 MOST_VALUES = 25  # of the setting along an experiment's axis
 MOST_EPISODES = 100_000_000  # in all the runs of all its lines
-LONGEST_TEXT = 100_000  # as in a project file
+LONGEST_TEXT = 100_000  # of any one text in a project file
 
 POLICY_FIELDS = ("policy", "other", "first_policy")  # these hold a competing policy as "=" and its name
 

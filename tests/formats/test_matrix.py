@@ -86,6 +86,8 @@ PER_ACTION = {
     "rewards by action": f"Action: run\n{RUN}\nAction: fix\n{FIX}\nRewards\n,run,fix\nnew,10,\nworn,2.5,-6\n",
     "reward matrices": f"P(run)\n{RUN}R(run)\n,new,worn\nnew,10,10\nworn,0,2.5\n"
     f"P(fix)\n{FIX}R(fix)\n,new,worn\nworn,-6,0\n",
+    "titles like a script's calls": f"P(run)\n{RUN}reward(run)\n,new,worn\nnew,10,10\nworn,0,2.5\n"
+    f"P(fix)\n{FIX}reward(fix)\n,new,worn\nworn,-6,0\n",
     "labels only once": f"run\n{RUN}fix\n0,0\n1,0\nRewards for run\n10,10\n0,2.5\n"
     "Rewards for fix\n0,0\n-6,0\n",
     "one table": "state,action,new,worn,reward\nnew,run,0.7,0.3,10\nworn,run,0,1,2.5\n,fix,1,0,-6\n",

@@ -6,13 +6,14 @@ from fractions import Fraction
 import pytest
 
 from mdpcore import ModelError
+from mdpcore.formats import parse_project, project_text
 from mdpcore.formats.clipboard import paste
 from mdpcore.planning import solve
 from mdpcore.project import Project
 from mdpcore.project.edits import actions, parameters, rows, states
 from mdpcore.project.edits.mends import mend, mends
 from mdpcore.project.edits.policies import blank_project, with_draft
-from mdpcore.project.grid import blank_grid, paint
+from mdpcore.project.grid import blank_grid, paint, resize
 from mdpcore.project.parts import Parameter, Rules, State
 from tests.project.test_drafts import draft_of, messages, moves
 
@@ -185,6 +186,11 @@ def test_a_sum_with_a_parameter_is_mended_for_every_value():
     draft = draft_of("s|a|t|p;s|a|u|0.9", parameters={"p": Parameter("0.5", "0", "1")})
     assert list(mends(draft, draft.checked.problems[0])) == ["Share out the rest"]
     assert cells(mended(draft, "Share out the rest")) == "s|a|t|p;s|a|u"
+
+
+def test_a_grid_that_is_cut_past_a_sign_opens_again():
+    signed = replace(paint(blank_grid(), [(0, 0), (2, 3)], "wall"), signs={(0, 0): "Hill", (2, 3): "Pond"})
+    assert parse_project(project_text(Project(resize(signed, height=2)))).draft.signs == {(0, 0): "Hill"}
 
 
 def test_two_spellings_become_one():

@@ -36,7 +36,7 @@ def could_be_rows(blocks: list[Block]) -> bool:
 
 
 def holds_probabilities(block: Block) -> bool:
-    return _adds_up(_values(block)[0])
+    return _is_stochastic(_values(block)[0])
 
 
 def holds_fractions(block: Block) -> bool:
@@ -89,7 +89,7 @@ def _chances(block: Block, action: str = "", unit: str = "") -> pd.DataFrame:
     return rows.assign(probability=(rows["probability"] + unit).mask(_rests(block, values)[values != 0], ""))
 
 
-def _adds_up(values: Floats, share: float = 0.5) -> bool:
+def _is_stochastic(values: Floats, share: float = 0.5) -> bool:
     """Whether at least that share of the rows that are not empty are probabilities."""
     sums = values.sum(axis=1)[(values != 0).any(axis=1)]
     return bool(sums.size and not (values < 0).all() and np.mean(abs(sums - 1) <= LARGEST_MISS) >= share)
@@ -115,7 +115,7 @@ def _single(block: Block, inquiry: Inquiry) -> tuple[pd.DataFrame, Rules]:
     values, filled = _values(block)
     numbers = values[~np.isnan(values)]
     binary = bool(np.isin(values, (0, 1)).all())
-    percents = bool((numbers >= 0).all()) and _adds_up(values / 100, 1)
+    percents = bool((numbers >= 0).all()) and _is_stochastic(values / 100, 1)
     shares = not binary and (numbers >= 0).all() and (numbers % 1 != 0).any()
     rests = _rests(block, values).any(axis=1)
     if rests.any():
@@ -124,13 +124,15 @@ def _single(block: Block, inquiry: Inquiry) -> tuple[pd.DataFrame, Rules]:
         )
     default: str | None = block.pays
     cause = ""
-    if default and shares and _adds_up(values, 1):
+    if default and shares and _is_stochastic(values, 1):
         default, cause = None, f"The title speaks of {default}s, but the rows add up to 1."
     elif not default and binary:
         default, cause = "ignore", "The matrix is taken as an adjacency matrix: 1 is an edge, and 0 is none."
     elif not default and percents:
         cause = "The rows add up to 100, as percentages do."
-    elif not default and (rests.any() or (shares and (_adds_up(values) or _adds_up(values.T, 1)))):
+    elif not default and (
+        rests.any() or (shares and (_is_stochastic(values) or _is_stochastic(values.T, 1)))
+    ):
         default = "probability"
     elif not default and ((numbers >= 0) & (numbers <= 1)).all():
         cause = "The matrix lies between 0 and 1, but its rows do not add up to 1."
@@ -164,7 +166,9 @@ def _single(block: Block, inquiry: Inquiry) -> tuple[pd.DataFrame, Rules]:
 def _by_rows(blocks: list[Block], inquiry: Inquiry) -> list[Block]:
     """Books on linear algebra print a chain with each state's moves down a column."""
     values = [_values(block)[0] for block in blocks if not block.pays]
-    by_columns = all(_adds_up(matrix.T, 1) for matrix in values) and not all(_adds_up(m, 1) for m in values)
+    by_columns = all(_is_stochastic(matrix.T, 1) for matrix in values) and not all(
+        _is_stochastic(m, 1) for m in values
+    )
     if (not by_columns and "sources" not in inquiry.answers) or any(block.margin for block in blocks):
         return blocks
     cause = "The columns add up to 1, and the rows do not."
@@ -206,23 +210,17 @@ def _per_action(blocks: list[Block], inquiry: Inquiry) -> tuple[pd.DataFrame, Ru
         if unknown := [name for name in block.sources if name not in states]:
             place = name_rows(block.lines.tolist())
             raise ModelError(f"{place}: {quoted(unknown[0])} is no state of the transition matrices.")
+        square = set(block.targets) in (set(moving[0].targets), set(moving[0].states))
+        paid_for = _paid_actions(block, names, square, number if len(paying) == len(names) > 1 else None)
         for name, rows in zip(names, parts, strict=True):
-            if name in _paid_actions(
-                block, names, moving[0], number if len(paying) == len(names) > 1 else None
-            ):
-                rows["reward"] = _look_up(
-                    block, rows, "next_state" if _is_square(block, moving[0]) else "action"
-                )
+            if name in paid_for:
+                rows["reward"] = _look_up(block, rows, "next_state" if square else "action")
     return pd.concat(parts, ignore_index=True), Rules(costs="cost" in kinds)
 
 
-def _is_square(block: Block, first: Block) -> bool:
-    return set(block.targets) in (set(first.targets), set(first.states))
-
-
-def _paid_actions(block: Block, names: list[str], first: Block, number: int | None) -> list[str]:
+def _paid_actions(block: Block, names: list[str], square: bool, number: int | None) -> list[str]:
     """The actions whose rewards a block holds: by its columns, by its title, by its place, or all."""
-    if not _is_square(block, first):
+    if not square:
         listed = block.targets
     else:
         listed = [block.action] if block.action else names if number is None else [names[number]]

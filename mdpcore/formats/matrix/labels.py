@@ -91,18 +91,11 @@ def _fit(rows: set[str], columns: set[str], counted: bool) -> bool:
 def without_typos(blocks: list[Block], inquiry: Inquiry) -> list[Block]:
     """Compare the first matrix's columns with its rows, and the later matrices with the first."""
     first = _respelt(blocks[0], blocks[0].targets, blocks[0].sources, inquiry)
-    return [
-        first,
-        *(
-            _respelt(
-                block,
-                block.sources if block.pays and set(block.targets).isdisjoint(first.states) else block.states,
-                first.states,
-                inquiry,
-            )
-            for block in blocks[1:]
-        ),
-    ]
+    respelt = [first]
+    for block in blocks[1:]:
+        by_action = block.pays and set(block.targets).isdisjoint(first.states)
+        respelt.append(_respelt(block, block.sources if by_action else block.states, first.states, inquiry))
+    return respelt
 
 
 def _respelt(block: Block, labels: list[str], usual: list[str], inquiry: Inquiry) -> Block:

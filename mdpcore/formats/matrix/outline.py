@@ -7,7 +7,7 @@ import numpy as np
 
 from mdpcore.formats.column_names import UNIT
 from mdpcore.formats.matrix.block import FILLER, PAID, Block
-from mdpcore.formats.matrix.shapes import SUMMARY, Shapes, adds_up
+from mdpcore.formats.matrix.shapes import SUMMARY, Shapes, is_distribution
 from mdpcore.formats.questions import Inquiry
 from mdpcore.formats.sheets.sheet import HEAD, MOST_CELLS, Sheet, looks_like_data, looks_numeric
 
@@ -41,10 +41,8 @@ def find_matrices(sheet: Sheet, title: str = "") -> Outline:
     blocks, loose = rows.stacked()
     at = len(sheet) if blocks else 0
     while at < len(sheet) and (blocks or at < HEAD):
-        known = blocks[0].targets if blocks else []
-        if found := rows.labelled(at, title, blocks[0].states if blocks else []) or rows.bare(
-            at, title, known
-        ):
+        known, targets = (blocks[0].states, blocks[0].targets) if blocks else ([], [])
+        if found := rows.labelled(at, title, known) or rows.bare(at, title, targets):
             if title and found[0].title.startswith(title):
                 titles.add(at - 1)
             blocks.append(found[0])
@@ -82,7 +80,7 @@ def _is_stray(filled: list[str], states: set[str], first: Block, is_title: bool,
     """Data, a lone number below a matrix, or as many cells as its rows or its labels have."""
     text = " ".join(filled)
     if SUMMARY.fullmatch(filled[0]):
-        return adds_up(filled[1:])  # then it may be a state of that name
+        return is_distribution(filled[1:])  # then it may be a state of that name
     if len(filled) == 1:
         return not is_title and bool(re.fullmatch(r"[-+]?[0-9.]+", text))
     extra = len(filled) - len(first.targets)

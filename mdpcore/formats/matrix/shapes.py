@@ -88,9 +88,8 @@ class Shapes:
         if (sources, targets) != (sides, tops):
             notes += (f"The states are {words.listing(list(map(quoted, targets)))}.",)
         labelled, margin = bool(known) or not (as_edge or as_list), self._margin(header, columns, body)
-        return Block(
-            heading, sources, targets, texts, self.lines[body], labelled, margin, "", notes
-        ), body.stop
+        block = Block(heading, sources, targets, texts, self.lines[body], labelled, margin, notes=notes)
+        return block, body.stop
 
     def _header(self, at: int) -> list[str]:
         """The row as a corner and the labels above the columns, or nothing. R prints no corner."""
@@ -113,7 +112,7 @@ class Shapes:
             if not label or label in labels or (cells == names and not (numbers and has_column)):
                 break
             # A single number may be a note, such as "discount, 0.9".
-            enough = numbers > 1 or (numbers and (gaps or "" not in cells or adds_up(cells)))
+            enough = numbers > 1 or (numbers and (gaps or "" not in cells or is_distribution(cells)))
             if not has_column and not enough:
                 break
             gaps = (gaps and bool(labels)) or "" in cells
@@ -158,9 +157,8 @@ class Shapes:
     def bare(self, at: int, title: str, known: list[str]) -> tuple[Block, int] | None:
         """A square of numbers, with labels on one side at most. Without any, states count from 0."""
         row = self.row(at)
-        numbered = len(row) == len(self.texts) - at - 1 > 2 and row == numerals(
-            len(row)
-        )  # as pandas saves it
+        # As pandas saves it without an index.
+        numbered = len(row) == len(self.texts) - at - 1 > 2 and row == numerals(len(row))
         on_top = numbered or (
             not any(map(looks_numeric, row)) and _MARKS.isdisjoint(row) and not NOTHING.issuperset(row)
         )
@@ -209,20 +207,9 @@ class Shapes:
             for action, part in body.groupby("action", sort=False):
                 rows = at + 1 + part.index.to_numpy()
                 margin = self._margin(header, columns, rows)
-                texts = self.texts[np.ix_(rows, columns)]
-                blocks.append(
-                    Block(
-                        "",
-                        part["state"].tolist(),
-                        targets,
-                        texts,
-                        self.lines[rows],
-                        True,
-                        margin,
-                        action,
-                        notes,
-                    )
-                )
+                sources, texts = part["state"].tolist(), self.texts[np.ix_(rows, columns)]
+                lines = self.lines[rows]
+                blocks.append(Block("", sources, targets, texts, lines, True, margin, action, notes))
             return blocks, list(range(at))
         return [], []
 
@@ -238,7 +225,7 @@ def _is_whole(sums: Floats) -> bool:
     return any(np.allclose(sums, whole, rtol=LARGEST_MISS) for whole in (1, 100))
 
 
-def adds_up(cells: Sequence[str]) -> bool:
+def is_distribution(cells: Sequence[str]) -> bool:
     return _is_whole(np.nansum(values_of(cells), keepdims=True))
 
 

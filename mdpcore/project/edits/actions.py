@@ -54,8 +54,7 @@ def _has_barriers(draft: Draft) -> bool:
 
 def rename_action(draft: Draft, ids: Collection[int], name: str, join: bool = False) -> Draft:
     """Rename the actions of those rows, in all of their outcomes. With `join`, a name may be shared."""
-    renamed = {other: name for row in ids if row in draft.rows.index for other in rows.outcomes(draft, row)}
-    edited = rows.set_cells(draft, "action", renamed)
+    edited = rows.fill_cells(draft, set().union(*rows.outcomes(draft, ids).values()), "action", name)
     refuse_split(draft, edited)
     return edited if join else kept_apart(draft, edited)
 

@@ -57,18 +57,13 @@ def _make_parameters(draft: Draft, names: list[str], replaced: str) -> Draft:
     if not free:
         return draft
     shared = {name: share for name in free if (share := _share(draft, name, free))}
-    tries = (
-        replace(
-            draft,
-            parameters={
-                **draft.parameters,
-                **{name: replace(_UNSET, value=shared.get(name, value)) for name in free},
-            },
-        )
-        for value in ("0.5", "0.25", "0.1", "0.01")
-    )
+
+    def tried(value: str) -> Draft:
+        guessed = {name: replace(_UNSET, value=shared.get(name, value)) for name in free}
+        return replace(draft, parameters={**draft.parameters, **guessed})
+
     return min(
-        tries,
+        map(tried, ("0.5", "0.25", "0.1", "0.01")),
         key=lambda made: (len(made.checked.problems), -len(made.mdp.rewards) if made.checked.mdp else 0),
     )
 
@@ -76,7 +71,7 @@ def _make_parameters(draft: Draft, names: list[str], replaced: str) -> Draft:
 def _share(draft: Draft, name: str, free: list[str]) -> str | None:
     """An equal part of what the numbers leave, where an action has only those and bare names."""
     for row in draft.rows.index[draft.rows["probability"] == name][:1]:
-        texts = draft.rows.loc[rows.outcomes(draft, row), "probability"].tolist()
+        texts = draft.rows.loc[rows.outcomes(draft, [row])[row], "probability"].tolist()
         others = [text for text in texts if text not in free]
         if all(map(rows.is_plain, others)) and (left := Fraction(1) - sum(map(numbers.parse, others))) > 0:
             return numbers.write(left / (len(texts) - len(others)))
@@ -86,34 +81,35 @@ def _share(draft: Draft, name: str, free: list[str]) -> str | None:
 def _make_parameter(draft: Draft, name: str, replaced: str) -> Draft:
     value = numbers.parse(replaced) if rows.is_plain(replaced) else None
     texts = draft.rows["probability"]
-    using = [
-        text for text in texts[texts.str.contains(name, regex=False)].unique() if parameters.uses(text, name)
-    ]
-    if not using:
+    if not any(parameters.uses(text, name) for text in texts[texts.str.contains(name, regex=False)].unique()):
         return parameters.declare(draft, name, Fraction(1) if value is None else value, is_chance=False)
     draft = parameters.add_parameter(draft, name)
-    for row in texts.index[texts == name].tolist():
-        draft, left = _give_way(draft, row, name)
-        value = left if value is None else value
+    draft, left = _give_way(draft, name)
+    value = left if value is None else value
     if value is None or not 0 <= value <= 1:
         return draft
     return parameters.set_parameter(draft, name, value=numbers.write(value))
 
 
-def _give_way(draft: Draft, row: int, name: str) -> tuple[Draft, Fraction | None]:
-    """Have a row's fellow outcomes share 1-name, so that every value is valid. Returns what they left."""
-    texts = draft.rows.loc[rows.outcomes(draft, row), "probability"].drop(row)
-    if not all(map(rows.is_plain, texts)):
-        return draft, None
-    values = {other: numbers.parse(text) for other, text in texts.items()}
-    total = sum(values.values())
-    if total <= 0:
-        return draft, None
-    typed = {
-        other: f"1-{name}" if value == total else f"{numbers.write(value / total)}*(1-{name})"
-        for other, value in values.items()
-    }
-    return rows.set_cells(draft, "probability", typed), 1 - Fraction(total)
+def _give_way(draft: Draft, name: str) -> tuple[Draft, Fraction | None]:
+    """Beside a bare name, have plain outcomes share 1-name, so that every value is valid.
+
+    Returns what the first such action's outcomes left.
+    """
+    cells = draft.rows["probability"]
+    actions = rows.outcomes(draft, cells.index[cells == name])
+    texts = cells[cells.index.isin(set().union(*actions.values()))].to_dict()
+    plain = {text: numbers.parse(text) for text in set(texts.values()) if rows.is_plain(text)}
+    typed, left = {}, None
+    for row, outcomes in actions.items():
+        others = [other for other in outcomes if other != row]
+        values = {other: plain[texts[other]] for other in others if texts[other] in plain}
+        if len(values) < len(others) or (total := sum(values.values(), Fraction(0))) <= 0:
+            continue
+        left = 1 - total if left is None else left
+        for other, value in values.items():
+            typed[other] = f"1-{name}" if value == total else f"{numbers.write(value / total)}*(1-{name})"
+    return rows.set_cells(draft, "probability", typed), left
 
 
 def mend(draft: Draft, row: int | None, choice: str, replaced: str = "") -> Draft:

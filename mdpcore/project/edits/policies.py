@@ -1,8 +1,9 @@
 """Named policies keep their meaning while the model under them is edited."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import compress
 
 from mdpcore.model import numbers
 from mdpcore.model.arithmetic import NumberError
@@ -43,7 +44,8 @@ def with_draft(project: Project, draft: Draft) -> Project:
     now_in = {state: has[renamed.get(state, state)] for state in touched}
     # Painting numbers the rows afresh, and renames no action.
     followed = () if draft.grid and not renamed else touched
-    heirs = {state: _heirs(had[state], now_in[state], old, draft, renamed) for state in followed}
+    retyped = _retyped_columns(old, draft, followed)
+    heirs = {state: _heirs(had[state], now_in[state], retyped, renamed) for state in followed}
     only = {state: min(had[state]) for state in touched if len(had[state]) == 1 < len(now_in[state])}
     gone = _gone(old, draft)
 
@@ -119,20 +121,30 @@ def _gone(old: Draft, new: Draft) -> set[str]:
     return gone if len(new.rows) < len(old.rows) or new.grid else gone & old.origins.keys()
 
 
-def _heirs(had: Actions, has: Actions, old: Draft, new: Draft, renamed: Mapping[str, str]) -> Heirs:
+def _retyped_columns(old: Draft, new: Draft, states: Collection[str]) -> dict[int | str, set[str]]:
+    """For each row of those states that is still there: which of its other cells have changed."""
+    was = old.rows[old.rows["state"].isin(states) & old.rows.index.isin(new.rows.index)][COLUMNS[1:]]
+    differ = (was != new.rows.loc[was.index, COLUMNS[1:]]).to_numpy().tolist()
+    return {
+        row: set(compress(COLUMNS[1:], flags)) for row, flags in zip(was.index.tolist(), differ, strict=True)
+    }
+
+
+def _heirs(
+    had: Actions, has: Actions, retyped: Mapping[int | str, set[str]], renamed: Mapping[str, str]
+) -> Heirs:
     now = {key: action for action, outcomes in has.items() for key in outcomes}
 
     def heir(action: str, outcomes: Outcomes) -> str | None:
         keys = [renamed.get(key, key) if isinstance(key, str) else key for key in outcomes]
         names = {now[key] for key in keys if key in now}
         if len(names) == 1 and action not in names:
-            ids = [key for key in keys if isinstance(key, int) and key in now]
-            differ = (old.rows.loc[ids, COLUMNS[1:]] != new.rows.loc[ids, COLUMNS[1:]]).any()
+            differ = {column for key in keys if key in now for column in retyped.get(key, ())}
             # A paste may put another action's cells in these rows, and the name then counts for more.
             if any(isinstance(key, int) for key in has.get(action, ())):
-                return action if differ.drop("action").any() else min(names)
-            return None if differ["action"] and differ["next_state"] else min(names)
-        return action if action in has or any(key in new.rows.index for key in keys) else None
+                return action if differ - {"action"} else min(names)
+            return None if {"action", "next_state"} <= differ else min(names)
+        return action if action in has or any(key in retyped for key in keys) else None
 
     return {action: heir(action, outcomes) for action, outcomes in had.items()}
 

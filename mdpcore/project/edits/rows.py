@@ -11,7 +11,7 @@ import pandas as pd
 from mdpcore.errors import ModelError, quoted
 from mdpcore.model import checker, numbers
 from mdpcore.model.arithmetic import NumberError
-from mdpcore.model.table import COLUMNS, MOST_ROWS, text_table
+from mdpcore.model.table import COLUMNS, MOST_ROWS, NAMES, text_table
 from mdpcore.project.compiling import unused_name, with_rewards
 from mdpcore.project.draft import Draft
 
@@ -65,20 +65,28 @@ def actions(draft: Draft, states: Collection[str]) -> pd.DataFrame:
     return rows.assign(action=checker.action_names(rows, probabilities))
 
 
-def outcomes(draft: Draft, row: int) -> list[int]:
-    """The ids of all rows of that row's action."""
-    named = actions(draft, [draft.rows.at[row, "state"]])["action"]
-    return list(named.index[named == named[row]].tolist())
+def outcomes(draft: Draft, ids: Collection[int]) -> dict[int, list[int]]:
+    """For each of those rows, the ids of all rows of its action."""
+    asked = draft.rows["state"][draft.rows.index.isin(ids)]
+    named = actions(draft, asked.unique())
+    together: dict[tuple[str, ...], list[int]] = {}
+    found = {}
+    for row, *action in zip(named.index.tolist(), *(named[name].tolist() for name in NAMES[:2]), strict=True):
+        found[row] = together.setdefault(tuple(action), [])
+        found[row].append(row)
+    return {row: found[row] for row in asked.index.tolist()}
 
 
 def add_arrow(draft: Draft, state: str, next_state: str, ids: Sequence[int] = ()) -> Draft:
     """A new choice. It is unnamed, unless that would make it an outcome of an action that exists."""
     taken = set(actions(draft, [state])["action"])
-    return add_rows(draft, [(state, _letter(taken) if next_state in taken else "", next_state, "", "")], ids)
+    return add_rows(
+        draft, [(state, unused_letter(taken) if next_state in taken else "", next_state, "", "")], ids
+    )
 
 
-def _letter(taken: Collection[str]) -> str:
-    return next((letter for letter in ascii_lowercase if letter not in taken), unused_name("a", taken))
+def unused_letter(taken: Collection[str], letters: str = ascii_lowercase) -> str:
+    return next((letter for letter in letters if letter not in taken), unused_name(letters[0], taken))
 
 
 def add_outcome(draft: Draft, row: int, next_state: str, ids: Sequence[int] = ()) -> Draft:
@@ -86,9 +94,9 @@ def add_outcome(draft: Draft, row: int, next_state: str, ids: Sequence[int] = ()
     if row not in draft.rows.index:
         return draft
     state, action = draft.rows.loc[row, ["state", "action"]]
-    named, siblings = actions(draft, [state])["action"], outcomes(draft, row)
+    named, siblings = actions(draft, [state])["action"], outcomes(draft, [row])[row]
     if not action and named[row] != checker.CHANCE:
-        action = _letter(set(named))
+        action = unused_letter(set(named))
         draft = fill_cells(draft, siblings, "action", action)
     if draft.rows.loc[siblings, "probability"].tolist() == ["1"]:
         draft = set_cells(draft, "probability", {row: ""})
@@ -120,8 +128,7 @@ def is_plain(text: str) -> bool:
     return True
 
 
-def nudged(text: str, change: Fraction) -> str:
-    """A plain number, moved by `change`."""
+def _nudged(text: str, change: Fraction) -> str:
     if not is_plain(text):
         raise ModelError(f"{quoted(text)} is not a plain number, so it cannot be nudged. Type a new value.")
     return numbers.write(numbers.parse(text) + change)
@@ -130,21 +137,20 @@ def nudged(text: str, change: Fraction) -> str:
 def nudge(draft: Draft, ids: Collection[int], column: str, steps: int) -> Draft:
     """Move rewards or probabilities by whole steps, from what they are now even if they are blank."""
     change = steps * NUDGES[column]
+    if column == "reward":
+        paid = with_rewards(draft.rows[draft.rows.index.isin(ids)], draft.states, draft.rules)["reward"]
+        return set_cells(draft, column, {row: _nudged(text or "0", change) for row, text in paid.items()})
     for row in (row for row in ids if row in draft.rows.index):
-        if column == "probability":
-            draft = _nudge_probability(draft, row, change)
-        else:
-            paid = with_rewards(draft.rows.loc[[row]], draft.states, draft.rules).at[row, "reward"]
-            draft = set_cells(draft, column, {row: nudged(paid or "0", change)})
+        draft = _nudge_probability(draft, row, change)
     return draft
 
 
 def _nudge_probability(draft: Draft, row: int, change: Fraction) -> Draft:
     """The action's other outcomes give way: the blank ones if there are any, else all in proportion."""
-    siblings = outcomes(draft, row)
+    siblings = outcomes(draft, [row])[row]
     texts, others = draft.rows.loc[siblings, "probability"], shares(draft, siblings)
     own = others.pop(row)
-    new = min(max(numbers.parse(nudged(texts[row] or str(own), change)), Fraction(0)), Fraction(1))
+    new = min(max(numbers.parse(_nudged(texts[row] or str(own), change)), Fraction(0)), Fraction(1))
     typed = {row: numbers.write(new)}
     if all(is_plain(texts[other]) for other in others):
         total = sum(others.values())

@@ -1,9 +1,7 @@
 """Edits of a Draft that a script states: its text, and turning it into rows."""
 
 from dataclasses import replace
-from fractions import Fraction
 
-import numpy as np
 import pandas as pd
 
 from mdpcore import words
@@ -12,7 +10,7 @@ from mdpcore.model import numbers
 from mdpcore.model.mdp import MDP
 from mdpcore.model.table import text_table
 from mdpcore.project.draft import Draft
-from mdpcore.project.parts import Rules, State
+from mdpcore.project.parts import MOST_POLICIES, Rules, State
 from mdpcore.project.project import Project
 from mdpcore.project.scripts.compiling import declared_parameters
 from mdpcore.project.scripts.syntax import parse
@@ -42,17 +40,13 @@ def outcome_table(mdp: MDP, outcomes: slice = slice(None)) -> pd.DataFrame:
     pairs, states = mdp.outcome_pairs[outcomes], pd.array(mdp.states, dtype="str")
     chances, paid = mdp.probabilities[outcomes], words.sign(mdp.costs) * mdp.rewards[outcomes] + 0.0
     if not any(column.rounded for column in mdp.typed[:2]):
-        chances, paid = (_written(column.fractions()[outcomes]) for column in mdp.typed[:2])
+        chances, paid = (list(map(numbers.write, column.fractions()[outcomes])) for column in mdp.typed[:2])
     table = {
         "state": states.take(mdp.pair_states[pairs]),
         "action": pd.array(mdp.actions, dtype="str").take(mdp.pair_actions[pairs]),
         "next_state": states.take(mdp.next_states[outcomes]),
     }
     return text_table(pd.DataFrame({**table, "probability": chances, "reward": paid}))
-
-
-def _written(fractions: np.ndarray) -> np.ndarray:
-    return np.array([numbers.write(Fraction(value)) for value in fractions], dtype=object)
 
 
 def as_rows(draft: Draft) -> Draft:
@@ -76,5 +70,7 @@ def turn_into_rows(project: Project) -> Project:
         raise ModelError(
             f"The script makes {count:,} rows, and up to {MOST_TURNED:,} can be turned into a table."
         )
+    if len(project.policies) > MOST_POLICIES:  # a project file holds no more typed ones
+        raise ModelError(f"A table has up to {MOST_POLICIES} policies. Remove some first.")
     policies = {name: dict(policy) for name, policy in project.policies.items()}
     return replace(project, draft=as_rows(project.draft), policies=policies)

@@ -6,7 +6,6 @@ from string import ascii_uppercase
 from typing import Any
 
 from mdpcore.errors import ModelError, quoted
-from mdpcore.project.compiling import unused_name
 from mdpcore.project.draft import Draft
 from mdpcore.project.edits import actions, rows
 from mdpcore.project.grid import with_grid_rows
@@ -35,8 +34,7 @@ def mark_states(draft: Draft, names: Collection[str], **marks: Any) -> Draft:
 def mark_alike(draft: Draft, names: Collection[str], alike: bool) -> Draft:
     """Make those states a group of their own that looks alike, or take them out of their groups."""
     draft = mark_states(draft, names, alike="")
-    taken = {state.alike for state in draft.states.values()}
-    tag = next((letter for letter in ascii_uppercase if letter not in taken), unused_name("Z", taken))
+    tag = rows.unused_letter({state.alike for state in draft.states.values()}, ascii_uppercase)
     return mark_states(draft, names, alike=tag) if alike else draft
 
 

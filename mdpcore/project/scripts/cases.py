@@ -133,9 +133,8 @@ class Pool:
         key: object = value
         if type(value) is Fraction:
             key, work = f"{value.numerator:x}/{value.denominator:x}", PER_VALUE + 4 * values.bits(value)
-        elif (
-            type(value) is not int or abs(value) >= 2**60
-        ):  # as text, which tells True from 1 and hashes evenly
+        elif type(value) is not int or abs(value) >= 2**60:
+            # As text, which tells True from 1 and hashes evenly.
             work = PER_VALUE * (values.size(value) - 1) // 4
             key = text = repr(value)
             work += 8 * len(text)
@@ -199,10 +198,8 @@ class Pool:
         sums = np.broadcast_to(first + second, count)
         rows, which = groups([sums], count, self.budget)
         self.budget.spend(PER_VALUE * (len(rows) + sum(len(distinct) for distinct, _ in sides)))
-        totals = sums[rows].tolist()
-        return np.array([self.code(Fraction(n, common) if common > 1 else n) for n in totals], np.int32)[
-            which
-        ]
+        codes = [self.code(Fraction(n, common) if common > 1 else n) for n in sums[rows].tolist()]
+        return np.array(codes, np.int32)[which]
 
     def floats(self, codes: np.ndarray) -> np.ndarray:
         results, which = self.each(float, [codes], len(codes))

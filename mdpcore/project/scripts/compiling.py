@@ -24,11 +24,10 @@ from mdpcore.project.scripts.limits import LONGEST_LABEL, PER_VALUE, ScriptError
 from mdpcore.project.scripts.outcomes import multiply_out
 from mdpcore.project.scripts.running import END, GOAL, Run
 from mdpcore.project.scripts.syntax import parse
-from mdpcore.project.scripts.tree import Assign, Declaration, Script, Statement
+from mdpcore.project.scripts.tree import SPARE, Assign, Declaration, Script, Statement
 from mdpcore.project.scripts.values import Value
 
 GO = "go"
-_RESULT = "0"  # a variable that no script can name
 _ONE = np.zeros(1, np.int32)
 
 
@@ -48,8 +47,8 @@ def _at(line: int) -> Iterator[None]:
 
 def _constant(pool: Pool, declaration: Declaration, key: str) -> Value:
     run = Run(pool, 1, {}, lambda _: "")
-    block = [*declaration.preludes[key], Assign(declaration.line, _RESULT, declaration.arguments[key])]
-    return pool.values[run.block(block, run.begin(_ONE, {}), frozenset([_RESULT])).array(_RESULT)[0]]
+    block = [*declaration.preludes[key], Assign(declaration.line, SPARE, declaration.arguments[key])]
+    return pool.values[run.block(block, run.begin(_ONE, {}), frozenset([SPARE])).array(SPARE)[0]]
 
 
 def declared_parameters(script: Script) -> dict[str, Parameter]:
@@ -206,10 +205,10 @@ class _Compiler:
         acting = np.flatnonzero(~mdp.ends).astype(np.int32)
         run = Run(self.pool, len(self.states), {}, self._place)
         cases = run.begin(acting, {**self.parameters, **{n: c[acting] for n, c in self.columns.items()}})
-        action = Assign(declaration.line, _RESULT, declaration.arguments["action"])
-        cases = run.block([*declaration.preludes["action"], action], cases, frozenset([_RESULT]))
+        action = Assign(declaration.line, SPARE, declaration.arguments["action"])
+        cases = run.block([*declaration.preludes["action"], action], cases, frozenset([SPARE]))
         with _at(declaration.line):
-            labels, which = self.pool.each(self._action, [cases.columns[_RESULT]], cases.count)
+            labels, which = self.pool.each(self._action, [cases.columns[SPARE]], cases.count)
             run.flow.finish(cases, which, declaration.line)
             found = multiply_out(run.flow, acting)
             self.pool.budget.spend(PER_VALUE * (len(acting) // 2 + 8 * (len(found.results) - len(acting))))

@@ -27,7 +27,6 @@ MOST_PARAMETERS = 24
 MOST_PROBLEMS = 20
 _MOST = {"state": MOST_VARIABLES, "parameter": MOST_PARAMETERS, "policy": MOST_POLICIES}
 _TOO_DEEP = f"this nests more than {MOST_DEPTH} deep. Split it into steps."
-_SPARE = "0"  # a variable that no script can name
 
 
 @lru_cache(maxsize=32)
@@ -125,8 +124,8 @@ class _Reader:
             case ast.Assign([target], value):
                 return self._assignments(target, self._read(value))
             case ast.Assign(targets, value):
-                each = (made for target in targets for made in self._assignments(target, Name(_SPARE)))
-                return [Assign(line, _SPARE, self._read(value)), *each]
+                each = (made for target in targets for made in self._assignments(target, Name(tree.SPARE)))
+                return [Assign(line, tree.SPARE, self._read(value)), *each]
             case ast.AugAssign(ast.Name() as target, sign, value):
                 return self._assignments(target, self._read(ast.BinOp(target, sign, value, lineno=line)))
             case ast.If(test, body, others):
@@ -146,22 +145,19 @@ class _Reader:
                 read = self._read(value)
                 if called(value) != "choose":
                     raise at_line(line, "this value is not used. Assign it with =, or pay it with reward(…).")
-                return [Assign(line, _SPARE, read)]
+                return [Assign(line, tree.SPARE, read)]
         raise refusal(node)
 
     def _assignments(self, target: ast.expr, value: tree.Expression) -> list[Statement]:
         line = target.lineno
         if isinstance(target, ast.Tuple | ast.List):
-            whole = f"{line}:{target.col_offset}"
-            if isinstance(value, Call) and (value.function, len(value.arguments)) == (
-                "List",
-                len(target.elts),
-            ):
+            whole, parts = f"{line}:{target.col_offset}", target.elts
+            if isinstance(value, Call) and value.function == "List" and len(value.arguments) == len(parts):
                 held = [Assign(line, f"{whole}:{at}", item) for at, item in enumerate(value.arguments)]
-                given = zip(target.elts, held, strict=True)  # which spares making a list for each case
+                given = zip(parts, held, strict=True)  # which spares making a list for each case
                 return [*held, *(s for part, one in given for s in self._assignments(part, Name(one.name)))]
-            made: list[Statement] = [Assign(line, whole, Call("Unpack", (value, Constant(len(target.elts)))))]
-            for at, part in enumerate(target.elts):
+            made: list[Statement] = [Assign(line, whole, Call("Unpack", (value, Constant(len(parts)))))]
+            for at, part in enumerate(parts):
                 made += self._assignments(part, Call("Subscript", (Name(whole), Constant(at))))
             return made
         if not isinstance(target, ast.Name):
@@ -185,11 +181,8 @@ class _Reader:
                 known, wanted = {*parameters, *earlier} if random else set(), tree.names(value)
                 for constant in reversed(plain):
                     wanted |= reads[constant] if constant in wanted else set()
-                wrong = (wanted - known - plain.keys()) | _calls(value) & {
-                    "choose",
-                    *(() if random else DRAWS),
-                }
-                if wrong:
+                barred = {"choose"} if random else {"choose", *DRAWS}
+                if wrong := (wanted - known - plain.keys()) | (_calls(value) & barred):
                     finding = f"the {key} of {quoted(name)} cannot depend on {quoted(min(wrong))}."
                     self.problems += at_line(declaration.line, finding).problems
                 preludes[key] = [plain[constant] for constant in plain if constant in wanted]

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+SPARE = "0"  # a variable that no script can name
+
 
 class Constant(NamedTuple):
     value: Any

@@ -35,6 +35,12 @@ def test_a_file_holds_the_sliders_and_typed_policies_but_no_rows():
     assert list(copy.policies) == ["Replace when worn", "Run until broken", "Mine"]
 
 
+def test_no_table_is_made_with_more_policies_than_its_file_could_hold():
+    project = replace(scripted(MACHINE), policies={f"Mine {number}": {} for number in range(11)})
+    with pytest.raises(ModelError, match="up to 12 policies"):
+        turn_into_rows(project)
+
+
 def test_a_scripts_file_is_read(tmp_path):
     (tmp_path / "queue.mdp").write_text(QUEUE)
     assert read(tmp_path / "queue.mdp").fingerprint == scripted(QUEUE).mdp.fingerprint
