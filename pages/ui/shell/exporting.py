@@ -13,6 +13,7 @@ import streamlit as st
 from mdpcore import ModelError, formats
 from mdpcore.figures.documents import report, talk
 from mdpcore.figures.stage import Panel, Stage, at_frame
+from mdpcore.formats.limits import MOST_BYTES
 from mdpcore.project import Project
 from mdpcore.project.edits import talks
 from pages.ui.controls import sections
@@ -48,11 +49,16 @@ def save_menu() -> None:
             _download("Script (.mdp)", project.draft.script, f"{file_name(project.name)}.mdp", "save-mdp")
             if project.draft.checked.problems:
                 return
+        large = project.draft.size > QUICK_ROWS
         with st.container(horizontal=True):
-            _save("Table", "csv", formats.table_csv, project.draft)
-            if project.draft.size <= QUICK_ROWS:
+            # A script's large table is written after the click, but as a job all the same.
+            as_job = large and project.draft.script is not None
+            write = partial(compute, formats.table_csv) if as_job else formats.table_csv
+            _save("Table", "csv", write, project.draft)
+            if not large:
                 _save("Table", "xlsx", formats.table_xlsx, project.draft)
-        st.caption("The moves alone, with the rules written out.")
+        limit = f" Past {MOST_BYTES // 2**20} MB they open in other programs, but not here." if large else ""
+        st.caption(f"The moves alone, with the rules written out.{limit}")
 
 
 def _save(what: str, ending: str, write: Callable[[Content], str | bytes], content: Content) -> None:
