@@ -104,8 +104,9 @@ def _defaults(kind: Any) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, str | None):
         return value
+    kind: Any = type(value)
     if is_dataclass(value):
-        given = ((name, getattr(value, name), default) for name, default in _defaults(type(value)).items())
+        given = ((name, getattr(value, name), default) for name, default in _defaults(kind).items())
         return {name: _plain(own) for name, own, default in given if own != default}
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}

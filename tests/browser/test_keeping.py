@@ -1,10 +1,12 @@
 """The browser keeps work, and nothing overwrites it."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
-from mdpcore import examples, read_project
-from mdpcore.formats import from_token
+from mdpcore import examples
+from mdpcore.formats import from_token, project_text
 from tests.browser.harness import (
     ROOT,
     free_port,
@@ -299,27 +301,34 @@ def test_undo_takes_back_a_new_name_first(editor):
     assert editor.rows() == ROWS
 
 
-STORE_AS_VERSION_1 = """async ([text, head]) => {
+FILL_STORE = """async ({ entries, texts, open }) => {
   const opening = indexedDB.open("mdp-explorer", 1);
   opening.onupgradeneeded = () => {
-    const entry = { id: "a", name: "Mine", states: 3, head, revision: "r", time: 0 };
-    opening.result.createObjectStore("entries", { keyPath: "id" }).put(entry);
-    opening.result.createObjectStore("texts").put(text, "a");
+    const listed = opening.result.createObjectStore("entries", { keyPath: "id" });
+    const written = opening.result.createObjectStore("texts");
+    for (const entry of entries) listed.put(entry), written.put(texts[entry.id], entry.id);
   };
   await new Promise((resolve) => (opening.onsuccess = resolve));
-  localStorage.setItem("mdp-open", JSON.stringify({ example: null, head, revision: "r", id: "a" }));
+  localStorage.setItem("mdp-open", open);
 }"""
 
 
-def test_a_save_of_format_version_1_opens_whole(page, server):
-    frozen = ROOT / "tests" / "formats" / "version_1" / "machine.json"
-    head = '{"format": "mdp-explorer", "version": 1, "name": "Mine", "gamma": 0.25, "seed": 4, "rows": []}'
+def test_the_store_that_release_1_left_opens_whole(page, server):
+    """It was copied from a browser in which that release had edited a table and a grid, and moved γ."""
+    store = json.loads((ROOT / "tests" / "formats" / "version_1" / "browser_store.json").read_text("utf-8"))
+
+    def is_open(entry):
+        shows(page, entry["name"])
+        opened = json.loads(project_text(from_token(shared(page).input_value().partition("=")[2])))
+        page.keyboard.press("Escape")
+        changes = {"version": opened["version"], "name": entry["name"], "gamma": 0.65}
+        return opened == json.loads(store["texts"][entry["id"]]) | changes
+
+    last, earlier = store["entries"]
     page.goto(f"{server}/_stcore/health")
-    page.evaluate(STORE_AS_VERSION_1, [frozen.read_text("utf-8"), head])
+    page.evaluate(FILL_STORE, store)
     visit(page, server)
-    shows(page, "Mine")
-    opened, original = from_token(shared(page).input_value().partition("=")[2]), read_project(frozen)
-    assert (opened.gamma, opened.seed, opened.policies) == (0.25, 4, original.policies)
-    assert opened.mdp.fingerprint == original.mdp.fingerprint
-    page.keyboard.press("Escape")
-    expect(earlier_models(page)).to_have_count(0)
+    assert is_open(last)
+    expect(earlier_models(page)).to_have_count(1)
+    page.get_by_role("option", name="11 states").click()
+    assert is_open(earlier)

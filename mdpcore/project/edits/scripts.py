@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from mdpcore import words
@@ -40,7 +41,8 @@ def outcome_table(mdp: MDP, outcomes: slice = slice(None)) -> pd.DataFrame:
     pairs, states = mdp.outcome_pairs[outcomes], pd.array(mdp.states, dtype="str")
     chances, paid = mdp.probabilities[outcomes], words.sign(mdp.costs) * mdp.rewards[outcomes] + 0.0
     if not any(column.rounded for column in mdp.typed[:2]):
-        chances, paid = (list(map(numbers.write, column.fractions()[outcomes])) for column in mdp.typed[:2])
+        written = np.vectorize(numbers.write, otypes=[object])
+        chances, paid = (written(column.fractions()[outcomes]) for column in mdp.typed[:2])
     table = {
         "state": states.take(mdp.pair_states[pairs]),
         "action": pd.array(mdp.actions, dtype="str").take(mdp.pair_actions[pairs]),

@@ -15,6 +15,7 @@ from mdpcore.figures.documents import report, talk
 from mdpcore.figures.stage import Panel, Stage, at_frame
 from mdpcore.formats.limits import MOST_BYTES
 from mdpcore.project import Project
+from mdpcore.project.draft import Draft
 from mdpcore.project.edits import talks
 from pages.ui.controls import sections
 from pages.ui.server import assets
@@ -51,14 +52,17 @@ def save_menu() -> None:
                 return
         large = project.draft.size > QUICK_ROWS
         with st.container(horizontal=True):
-            # A script's large table is written after the click, but as a job all the same.
             as_job = large and project.draft.script is not None
-            write = partial(compute, formats.table_csv) if as_job else formats.table_csv
-            _save("Table", "csv", write, project.draft)
+            _save("Table", "csv", _script_csv if as_job else formats.table_csv, project.draft)
             if not large:
                 _save("Table", "xlsx", formats.table_xlsx, project.draft)
         limit = f" Past {MOST_BYTES // 2**20} MB they open in other programs, but not here." if large else ""
         st.caption(f"The moves alone, with the rules written out.{limit}")
+
+
+def _script_csv(draft: Draft) -> bytes:
+    """Written only after the click, since few want it, but within a job's budgets."""
+    return compute(formats.table_csv, draft)
 
 
 def _save(what: str, ending: str, write: Callable[[Content], str | bytes], content: Content) -> None:
