@@ -291,6 +291,40 @@ def test_an_edit_that_never_reached_the_server_survives_a_reload(page, server, e
     expect(earlier_models(page)).to_have_count(0)
 
 
+def test_a_reload_in_the_middle_of_retyping_a_state_lets_its_marks_follow(page, server):
+    editor = Editor(page, server, "hungry-thirsty")
+    for row, column in [(0, "State"), (1, "State"), (2, "Next state")]:
+        editor.cell(row, column).fill("Hungry")
+        editor.cell(row, column).press("Enter")
+        editor.saved()
+        if row == 0:
+            kept(page)
+            page.reload()
+            expect(editor.cell(0, "State")).to_have_value("Hungry")
+            settle(page)
+    assert editor.names() == ["Hungry", "T", "TU"]
+
+
+NOTE_WRITES = """() => {
+  const write = Storage.prototype.setItem;
+  window.texts = 0;
+  Storage.prototype.setItem = function (key, value) {
+    window.texts += value.includes("back") && value.includes("ids");
+    write.call(this, key, value);
+  };
+}"""
+
+
+def test_the_tab_s_copy_is_written_once_for_an_edit_and_never_for_gamma(editor):
+    editor.page.evaluate(NOTE_WRITES)
+    editor.cell(0, "Reward").fill("7")
+    editor.cell(0, "Reward").press("Enter")
+    editor.saved()
+    type_dial(editor.page, "γ", "0.5")
+    kept(editor.page)
+    assert editor.page.evaluate("texts") == 1
+
+
 def test_undo_takes_back_a_new_name_first(editor):
     name = editor.more("Rules").get_by_label("Model name")
     name.fill("Mine")

@@ -11,9 +11,10 @@ from mdpcore import ModelError, examples
 from mdpcore.model.table import COLUMNS
 from mdpcore.planning import evaluate, solve
 from mdpcore.project import Project
+from mdpcore.project.edits.remarks import remarks
 from mdpcore.project.grid import blank_grid
 from mdpcore.project.parts import Parameter, Rules, State
-from pages.ui.sync.commands import apply, remarks
+from pages.ui.sync.commands import apply
 from tests.pages.random_edits import LABELS, random_step
 from tests.project.test_drafts import draft_of
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mdpcore import ModelError
 from mdpcore.project import Project
+from mdpcore.project.edits.remarks import remarks
 from pages.ui.server.waiting import Stopped
 from pages.ui.shell import navigation
 from pages.ui.shell.messages import tell
@@ -101,5 +102,5 @@ def _obey(
         tell(error)
     else:
         session.edit(after, number, bound_for)
-        for remark in commands.remarks(before, after):
+        for remark in remarks(before, after):
             tell(remark)

@@ -10,9 +10,6 @@ from mdpcore.figures.scene import tidy_positions
 from mdpcore.formats.clipboard import paste
 from mdpcore.project import Project, grid
 from mdpcore.project.edits import actions, mends, parameters, policies, rows, scripts, states
-from mdpcore.project.edits.remarks import remarks
-
-__all__ = ["apply", "remarks"]
 
 DRAFT_EDITS: dict[str, Any] = {
     "move": lambda draft, places: draft.placed({name: (x, y) for name, x, y in places}),

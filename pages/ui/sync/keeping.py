@@ -134,7 +134,7 @@ def _project(wanted: dict[str, Any]) -> Project:
         raise ModelError(
             "The model that was open was too large for the browser to keep. Open its file again."
         )
-    draft = content.draft
+    draft = replace(content.draft, origins=wanted["origins"]) if wanted.get("origins") else content.draft
     if wanted.get("ids") and len(wanted["ids"]) == len(draft.rows):
         # Edits that were on their way when the session was lost name rows by these ids.
         draft = replace(draft, rows=draft.rows.set_axis(pd.Index(wanted["ids"], dtype="int64")))
@@ -184,7 +184,8 @@ def _described(held: Workspace) -> dict[str, Any]:
     model |= {"settings": formats.project_text(sharing.head(project).without_views)}
     model |= {"revision": copy.revision, "states": len(draft.state_names), "edited": bool(held.past)}
     if copy.text and not copy.sent:
-        model |= {"text": copy.text, "ids": draft.rows.index.tolist()}
+        # With what a file leaves out, and an edit that is under way needs.
+        model["content"] = {"text": copy.text, "ids": draft.rows.index.tolist(), "origins": draft.origins}
     return model
 
 

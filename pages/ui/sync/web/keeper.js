@@ -7,7 +7,7 @@ import * as browserStore from "./store.js";
 const LINK = "#model=";
 const LONG_MESSAGE = 20_000; // Streamlit repeats the last message with every action, so a long one is cleared
 
-const copies = new Map(); // by identity: {text, ids, revision} as received, and {id, stored} in the store
+const copies = new Map(); // by identity: {content, revision} as received, and {id, stored} in the store
 const { promise: connected, resolve: connect } = deferred();
 let streamlit, channel, news, waiting, linked, launched;
 let arrived = false;
@@ -54,8 +54,8 @@ export async function hear(heard) {
   if (!first && heard.visit !== news.visit) return waiting?.message.resume || offerToResume();
   if (!first && heard.number <= news.number) return;
   news = heard;
-  for (const { identity, text, ids, revision } of news.models) {
-    if (text) Object.assign(copyOf({ identity }), { text, ids, revision });
+  for (const { identity, content, revision } of news.models) {
+    if (content) Object.assign(copyOf({ identity }), { content, revision });
   }
   if (waiting?.message.nonce === news.handled) {
     const { done, message } = waiting;
@@ -122,12 +122,12 @@ async function restore() {
 }
 
 /** The tab's own text comes first, since another tab may have changed or removed the entry. */
-async function reopen({ example, head, id, revision, text, ids }, numbering = {}) {
+async function reopen({ example, head, id, revision, text, ids, origins }, numbering = {}) {
   if (example) return open({ example, head, ...numbering });
   if (revision === null) return open({}); // Python says that it was too large
   const entry = (await browserStore.entries()).find((kept) => kept.id === id);
   const same = entry?.revision === revision;
-  if (text) return open({ text, ids, head, ...numbering }, same ? { id, stored: entry } : {});
+  if (text) return open({ text, ids, origins, head, ...numbering }, same ? { id, stored: entry } : {});
   return entry && openEntry(entry, same ? head : entry.head);
 }
 
@@ -166,9 +166,9 @@ function announce(failed) {
 /** Note what is open, at once: a reload may come before the store has answered. */
 async function mark(model) {
   const { identity, acknowledged, example, head, revision } = model;
-  const { id, text, ids, revision: held } = copyOf(model);
+  const { id, content, revision: held } = copyOf(model);
   const place = { identity, acknowledged, example, head, revision, id, launched: revision === launched?.revision };
-  browserStore.mark(place, revision && revision === held ? { text, ids } : {});
+  browserStore.mark(place, revision && revision === held ? content : undefined);
   noteKept(place);
 }
 
@@ -188,7 +188,7 @@ async function store(models) {
 }
 
 async function storeOne({ name, states, head, settings, revision }, copy) {
-  const { text } = copy;
+  const { text } = copy.content;
   const entry = { name, states, head, settings, revision };
   copy.unsaved = entry;
   if (!copy.id) {
@@ -221,10 +221,10 @@ export async function earlierModels() {
       open: () => open({ identity }),
       remove: () => send({ forget: identity }),
     })),
-    ...unsaved.map(([identity, { text, unsaved }]) => ({
+    ...unsaved.map(([identity, { content, unsaved }]) => ({
       ...unsaved,
       fleeting: true,
-      open: () => open({ identity, text, head: unsaved.head }),
+      open: () => open({ identity, ...content, head: unsaved.head }),
       remove: () => send({ forget: identity }).then(() => copies.delete(identity)),
     })),
     ...kept.map((entry) => ({ ...entry, open: () => openEntry(entry), remove: () => browserStore.remove(entry.id) })),
@@ -246,11 +246,11 @@ function correctAddress() {
 }
 
 function offerToResume() {
-  const { identity, acknowledged, example, head } = openModel();
-  const { text, ids } = openModel().revision ? copyOf(openModel()) : {};
+  const { identity, acknowledged, example, head, revision } = openModel();
+  const { content } = revision ? copyOf(openModel()) : {};
   // A new session counts its reports from the start.
   news = { ...news, number: 0 };
-  send({ resume: { identity, acknowledged, example, head, text, ids } });
+  send({ resume: { identity, acknowledged, example, head, ...content } });
 }
 
 /** The offer is made as the line goes down too, so that it is in the very first message of the next one. */

@@ -2,9 +2,11 @@
 //
 // Only the tab that holds a model writes over it. Any other tab's first edit makes a new entry.
 
+const PLACE = "mdp-open";
+const CONTENT = "mdp-content";
 const TAB = newId();
 const held = new Set();
-let opening;
+let opening, tabContent;
 
 export function newId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -76,12 +78,18 @@ addEventListener("pagehide", () => releaseAllBut());
 
 /** Note which model is open, for the next new tab, and with its `content` for a reload of this one. */
 export function mark(place, content) {
-  localStorage.setItem("mdp-open", JSON.stringify(place));
+  const changed = content !== tabContent || !(CONTENT in sessionStorage);
+  if (changed) sessionStorage.removeItem(CONTENT);
+  for (const storage of [localStorage, sessionStorage]) storage.setItem(PLACE, JSON.stringify(place));
+  tabContent = content;
   try {
-    sessionStorage.setItem("mdp-open", JSON.stringify({ ...place, ...content }));
+    if (changed) sessionStorage.setItem(CONTENT, JSON.stringify(content ?? {}));
   } catch {
-    sessionStorage.setItem("mdp-open", JSON.stringify(place)); // too long a text: the entry has it
+    sessionStorage.setItem(CONTENT, "{}"); // too long a text: the entry has it
   }
 }
 
-export const marked = (storage) => JSON.parse(storage.getItem("mdp-open"));
+export function marked(storage) {
+  const [place, content] = [PLACE, CONTENT].map((key) => JSON.parse(storage.getItem(key)));
+  return place && { ...place, ...content };
+}
