@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.page_speed import CLOCK, FINISHED, elapsed
+from benchmarks.page_speed import CLOCK, elapsed, loaded
 from benchmarks.timing import duration, print_table
 from mdpcore import examples
 from tests.browser.harness import launch_chromium, press, serve, settle, type_into
@@ -15,15 +15,7 @@ REPEATS = 3
 
 def answered(page: Page) -> float:
     settle(page)
-    return elapsed(page)
-
-
-def loaded(page: Page, address: str) -> float:
-    """From the request for the page, so with Streamlit's own start in the browser."""
-    page.goto(address)
-    page.locator(".mdp-plot .xtick text").first.wait_for()
-    page.wait_for_function(FINISHED, polling=50)
-    return float(page.evaluate("clock.end / 1000"))
+    return elapsed(page).final
 
 
 def rows(page: Page, app: str) -> Iterator[list[str]]:
@@ -42,8 +34,8 @@ def rows(page: Page, app: str) -> Iterator[list[str]]:
             type_into(page, "Seed", str(seed))
             seeds.append(answered(page))
         address = f"{app}/learn?example={name}"
-        fresh = [loaded(page, f"{address}&seed={100 + seed}") for seed in range(REPEATS)]
-        cached = [loaded(page, address) for _ in range(REPEATS)]
+        fresh = [loaded(page, f"{address}&seed={100 + seed}").final for seed in range(REPEATS)]
+        cached = [loaded(page, address).final for _ in range(REPEATS)]
         medians = map(statistics.median, ([opened], seeds, fresh, cached))
         yield [name, f"{project.views.experiment.runs:,}", *map(duration, medians)]
 

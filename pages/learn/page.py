@@ -50,8 +50,8 @@ def show() -> None:
         stage.more(())
         return
     searching = project.views.learn.searching
-    stage.Top(controls.controls(project)).show(
-        main_stage(project), "" if searching else horizon.ignored(project)
+    stage.Top(controls.controls(project)).show_early(
+        main_stage, "" if searching else horizon.ignored(project)
     )
     offered = () if searching else PANELS[:1] if method_named(project.method).predicts else PANELS
     if not (more := stage.more(offered, [EXPERIMENTS])):

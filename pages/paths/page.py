@@ -46,7 +46,7 @@ def main_stage(project: Project) -> Stage:
 
 def show() -> None:
     project = session.project()
-    stage.Top(controls(project)).show(main_stage(project))
+    stage.Top(controls(project)).show_early(main_stage)
     mdp, sampled = project.mdp, trials.sampled(project)
     more = stage.more(["Visits", "Step by step", *["Endings"] * bool(mdp.absorbing.any())])
     if more == "Visits":

@@ -30,6 +30,9 @@ from mdpcore.whatif.script_family import UnsteadyError, steps_of
 from pages.ui.controls.competing import LARGE, is_large, named_policies
 from pages.ui.controls.widgets import known
 from pages.ui.server.compute import compute
+from pages.ui.server.putting_off import put_off
+
+FIRST_VALUES = 5  # of a partial picture
 
 
 def family(project: Project, name: str) -> tuple[Project, Axis]:
@@ -46,12 +49,12 @@ def family(project: Project, name: str) -> tuple[Project, Axis]:
 def _along(
     project: Project,
     axis: Axis,
-    samples: Floats,
     gamma: float,
     horizon: int | None,
     policies: Mapping[str, PolicyLike],
-    switches: bool,
     per_step: bool,
+    samples: Floats,
+    switches: bool,
 ) -> tuple[ParameterRegions | None, ParameterCurves]:
     regions = None
     with progress.part(0, 2), suppress(UnsteadyError):
@@ -110,7 +113,12 @@ def gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]], 
     mdp, gamma, horizon, samples = project.mdp, project.gamma, project.horizon, _samples(project, axis)
     per_step = gamma == 1 and horizon is None and compute(solve, mdp, 1.0).expected_gain != 0
     typed = _typed(project, bare, name)
-    found, curves = compute(_along, bare, axis, samples, gamma, horizon, typed, switches, per_step)
+    asked = (bare, axis, gamma, horizon, typed, per_step)
+    if coarse := put_off(
+        "a few values, until the rest and the switches are found", _along, *asked, samples, switches
+    ):
+        samples, switches = samples[:: -(-len(samples) // FIRST_VALUES)], False
+    found, curves = compute(_along, *asked, samples, switches)
     regions: Sequence[Region] = found or ()
     value = float(project.draft.parameter_values[name])
     points, first = np.unique(np.append(value, curves.values), return_index=True)
@@ -151,6 +159,8 @@ def gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]], 
     )
     gaps = {"": (found or curves).left_out, **curves.policies_left_out}
     left_out: dict[str, Sequence[LeftOut]] = {label: gaps[label] for label in gaps if label not in unfinished}
+    if coarse:
+        return shown, left_out, f"at {len(points)} values"
     if found is None:
         why = f"{name} changes the actions, so there is" if switches else "a model this large has"
         return shown, left_out, f"at {len(points)} values; {why} no map"

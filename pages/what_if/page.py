@@ -77,7 +77,7 @@ def show() -> None:
     if not _has_axis(project):
         _show_invitation(project)
         return
-    stage.Top(controls(project)).show(main_stage(project))
+    stage.Top(controls(project)).show_early(main_stage)
     if not _shows_map(project) and stage.more(["Crossings and switches"]):
         stage.inset(remember(events_stage, _gather(project)[0]), "events", height=300)
 

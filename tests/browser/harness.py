@@ -13,6 +13,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
+# Streamlit also rests for a moment between the run that gives a partial picture and the next.
+AT_REST = "[data-test-script-state=notRunning]:not(:has(h1[aria-busy=true], .mdp-partial))"
 
 
 def free_port():
@@ -61,13 +63,11 @@ def headline(page):
 
 
 def settle(page):
-    """Wait until the page has run to its end, and see that it raised nothing."""
+    """Wait until the page has run to its end and its final picture, and see that it raised nothing."""
     expect(page.locator("body.mdp-arrived")).to_be_attached()
     expect(page.locator(".mdp-dials input").first).to_be_attached()
     expect(page.locator("body")).to_have_attribute("aria-busy", "false", timeout=120_000)
-    expect(page.get_by_test_id("stApp")).to_have_attribute(
-        "data-test-script-state", "notRunning", timeout=120_000
-    )
+    expect(page.locator(AT_REST)).to_be_attached(timeout=120_000)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

@@ -5,6 +5,7 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 
+from tests.browser.harness import AT_REST
 from tests.browser.other_browsers import firefox, webkit
 
 WATCH = """
@@ -28,8 +29,8 @@ class Visitor:
 
     def find(self, selector, text=""):
         """The first element in sight that holds the text, once the page is at rest."""
-        script = """const [selector, text] = arguments;
-            const atRest = "body.mdp-arrived[aria-busy=false] [data-test-script-state=notRunning]";
+        script = f"""const [selector, text] = arguments;
+            const atRest = "body.mdp-arrived[aria-busy=false] {AT_REST}";
             return document.querySelector(atRest) &&
                 [...document.querySelectorAll(selector)].find((node) =>
                     node.textContent.includes(text) && node.getBoundingClientRect().width)"""

@@ -1,19 +1,21 @@
 """The run that a project asks for, and the controls of it that several pages show."""
 
+import math
 from dataclasses import replace
 
 from mdpcore import MDP, learn
 from mdpcore.learning import Run, Settings, method_named, methods_for
-from mdpcore.learning.tuning import tune
+from mdpcore.learning.tuning import Tuning, tune
 from mdpcore.model.policy import Policy
 from mdpcore.planning.arguments import LARGEST_SEED, check_seed
 from mdpcore.project import Project
 from pages.ui.controls.widgets import Binding, Control, button, number
 from pages.ui.server.compute import compute
+from pages.ui.server.putting_off import put_off
 
 LARGE = 3200  # pairs; past this, a page starts with a short run
-SHORT_MOVES = 8_000_000
-SHORT_UPDATES = 25
+SHORT_MOVES, SHORT_UPDATES = 8_000_000, 25
+FIRST_MOVES, FIRST_UPDATES = 100_000, 5  # of the run that a partial picture shows
 
 
 def is_large(mdp: MDP) -> bool:
@@ -28,8 +30,21 @@ def settings_in_force(project: Project) -> Settings:
     if method.exact:
         return replace(settings, updates=settings.updates or SHORT_UPDATES)
     tuning = tune(project.mdp, project.gamma, method, settings)
-    episodes = round(SHORT_MOVES / (tuning.random_limit + tuning.step_limit / 3), -3)
+    episodes = round(SHORT_MOVES / _usual_moves(tuning), -3)
     return replace(settings, episodes=settings.episodes or min(tuning.episodes, int(episodes)))
+
+
+def _usual_moves(tuning: Tuning) -> float:
+    return tuning.random_limit + tuning.step_limit / 3
+
+
+def _for_a_first_run(project: Project, settings: Settings) -> Settings:
+    method = method_named(project.method)
+    tuning = tune(project.mdp, project.gamma, method, settings)
+    if method.exact:
+        return replace(settings, updates=min(tuning.updates, FIRST_UPDATES))
+    episodes = math.ceil(FIRST_MOVES / _usual_moves(tuning) / (1 + tuning.planning))
+    return replace(settings, episodes=min(tuning.episodes, episodes))
 
 
 def on_learn(project: Project) -> Project:
@@ -47,8 +62,12 @@ def with_control(project: Project) -> Project:
 def learned(project: Project, policy: Policy | None = None) -> tuple[Run, Settings]:
     """The project's run, and the settings that it was given. `policy` is for a prediction method."""
     settings = settings_in_force(project)
-    run = compute(learn, project.mdp, project.gamma, project.method, project.seed, settings, policy)
-    return run, settings
+    arguments = (project.mdp, project.gamma, project.method, project.seed)
+    meanwhile = "a short training, until the whole one is done"
+    # On a large model even a few episodes are slow, since each snapshot is scored exactly.
+    if not is_large(project.mdp) and put_off(meanwhile, learn, *arguments, settings, policy):
+        settings = _for_a_first_run(project, settings)
+    return compute(learn, *arguments, settings, policy), settings
 
 
 def seed_box(project: Project) -> Control:

@@ -102,6 +102,11 @@ def talk_file(project: Project, stages: Mapping[str, Callable[[Project], Stage]]
     return talk(project.name, slides, assets.fonts())
 
 
+def is_open(key: str) -> bool:
+    """Whether the Export menu with that key is. It can be asked before the menu is shown."""
+    return bool(st.session_state.get(f"export-{key}"))
+
+
 def menu(make: Callable[[], Stage], key: str) -> Stage | None:
     """`make` gives the stage as viewed, so that every file holds what is on the screen. None while shut."""
     popover = st.popover("Export", key=f"export-{key}", on_change="rerun")

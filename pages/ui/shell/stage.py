@@ -7,10 +7,12 @@ import streamlit as st
 
 from mdpcore import examples
 from mdpcore.figures.stage import Rich, Span, Stage, spans
+from mdpcore.project import Project
 from mdpcore.project.edits import talks
 from mdpcore.project.views import View
 from pages.ui.controls import sections, widgets
 from pages.ui.controls.widgets import Control
+from pages.ui.server import putting_off
 from pages.ui.shell import exporting, navigation, offers
 from pages.ui.sync import channel, session
 from pages.ui.text import as_html, plain
@@ -32,16 +34,34 @@ class Top:
         with self._right:
             widgets.show([*controls, *sections.menu(session.project())], "controls")
 
-    def headline(self, text: Rich) -> None:
-        self._headline.html(f'<h1 class="mdp-headline">{as_html(text)}</h1>')
+    def headline(self, text: Rich, partial: bool = False) -> None:
+        self._headline.html(
+            f'<h1 class="mdp-headline" aria-busy="{str(partial).lower()}">{as_html(text)}</h1>'
+        )
 
     def show(self, stage: Stage, note: str = "") -> None:
         """The main stage, which fills the first screen and can be presented. `note` ends its headline."""
         stage = viewed(replace(stage, headline=[*spans(stage.headline), Span(note, "muted")]))
-        self.headline(stage.headline)
+        self._show(stage, partial=False)
+
+    def show_early(self, make: Callable[[Project], Stage], note: str = "") -> None:
+        """As `show`, with a partial picture first if `make` puts work off. Slides and exports get none."""
+        project = session.project()
+        if talks.followed(project) or exporting.is_open(MAIN):
+            return self.show(make(project), note)
+        with putting_off.allowed() as postponed:
+            stage = make(project)
+        if not postponed:
+            return self.show(stage, note)
+        headline = ["Partial: ", Span(next(iter(postponed.values())).meanwhile, "muted")]
+        self._show(viewed(replace(stage, headline=headline)), partial=True)
+        putting_off.catch_up(postponed)
+
+    def _show(self, stage: Stage, partial: bool) -> None:
+        self.headline(stage.headline, partial)
         with self._right:
             exporting.menu(lambda: stage, MAIN)
-        _mount(stage, MAIN, height=None)
+        _mount(stage, MAIN, partial=partial)
 
     def offer(self, example: str, label: str) -> None:
         """An example that has what this model lacks."""
@@ -93,7 +113,6 @@ def more(labels: Sequence[str], beside: Sequence[Control] = ()) -> str | None:
     return None
 
 
-def _mount(stage: Stage, key: str, height: int | None) -> None:
-    channel.mount(
-        "ui/shell/web/stage.js", {"key": key, "stage": replace(stage, snippet=""), "height": height}, key
-    )
+def _mount(stage: Stage, key: str, height: int | None = None, partial: bool = False) -> None:
+    data = {"key": key, "stage": replace(stage, snippet=""), "height": height, "partial": partial}
+    channel.mount("ui/shell/web/stage.js", data, key)

@@ -7,11 +7,11 @@ export function mount(root, host) {
   const channel = connect();
   const stage = mountStage(root, { plotly: host.plotly, channel });
   const listening = new AbortController();
-  let key;
+  let key, partial;
 
   async function onClick({ target }) {
     const { mdpSave, mdpStage, mdpPanel, mdpFile } = target.dataset;
-    if (mdpSave && mdpStage === key) await savePicture(await stage.picture(mdpPanel), mdpFile, mdpSave);
+    if (mdpSave && mdpStage === key && !partial) await savePicture(await stage.picture(mdpPanel), mdpFile, mdpSave);
   }
   document.addEventListener("click", onClick, { signal: listening.signal, capture: true });
   onPost(stage.refresh, listening.signal);
@@ -19,7 +19,8 @@ export function mount(root, host) {
   return {
     update(data) {
       channel.hear(data.channel);
-      key = data.key;
+      ({ key, partial } = data);
+      root.classList.toggle("mdp-partial", partial);
       if (data.height) root.style.setProperty("--mdp-inset-height", `${data.height}px`);
       stage.update(data.stage);
     },
