@@ -73,4 +73,4 @@ def show(comparison: Comparison, view: DiscountView) -> None:
                 st.caption("Too long to typeset here.")
             st.code(latex, language="latex", width=320)
     if rest := unnamed[MOST_REGIONS:]:
-        st.caption(f"The band has {words.count(len(rest), 'more region')}. Click one to add its policy here.")
+        st.caption(f"The band has {words.count(len(rest), 'more region')}. Pick one to add its policy here.")

@@ -145,7 +145,7 @@ def gather(project: Project) -> tuple[Comparison, list[Floats]]:
     )
     if best and mdp.variables:
         at_stops = compute(_optimal_policies, mdp, stops, project.horizon) | {gamma: best}
-        comparison = replace(comparison, bests=[at_stops[stop] for stop in comparison.stops.tolist()])
+        comparison = replace(comparison, bests=[at_stops[stop] for stop in track.stops.tolist()])
     return comparison, [row[1] for row in rows]
 
 

@@ -38,7 +38,7 @@ def test_a_region_shows_its_policy_and_joins_the_contest(page, server):
     row(page, "Regular").click()
     page.get_by_role("button", name="Remove").click()
     expect(headline(page)).to_have_text("The optimal policy switches at γ = 3/4")
-    expect(panel(page, "chart")).to_contain_text("Click to add")
+    expect(panel(page, "chart")).to_contain_text("Pick to add")
     page.mouse.move(*chart_point(page, 0.3, below=52))
     expect(panel(page, "scene")).to_contain_text("Optimal policy at γ = 0.74")
     page.mouse.click(*chart_point(page, 0.3, below=52))

@@ -29,7 +29,8 @@ def test_a_partial_picture_is_marked_is_not_exported_and_goes_when_the_work_is_s
 
 
 def test_a_slide_waits_for_its_final_picture(page, server):
-    page.goto(link(server, talks.add_slide(minutes_of_learning(), "learn"), "learn"))
+    talk = talks.add_slide(minutes_of_learning(), "learn")
+    page.goto(link(server, talks.show_slide(talk, 0), "learn"))
     expect(page.get_by_role("region", name="Slide")).to_contain_text("1 / 1")
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(page.locator(".mdp-partial")).to_have_count(0)
@@ -39,5 +40,5 @@ def test_a_settled_page_shows_the_final_picture(page, server):
     visit(page, f"{server}/what-if?example=frozen-lake-8x8")
     type_dial(page, "γ", "0.871")
     settle(page)
-    assert headline(page).text_content().startswith("The optimal policy switches")
+    assert headline(page).text_content().startswith("Careful overtakes Hasty")
     assert "at γ = 0.871" in panel(page, "chart").text_content()

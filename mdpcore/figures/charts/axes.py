@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, SupportsFloat
 
 import numpy as np
@@ -13,12 +14,16 @@ from mdpcore.discount.points import Point
 from mdpcore.figures.stage import GAMMA
 from mdpcore.project.views import Scale
 
+AxisScale = Scale | Literal["parameter", "steps"]
+
+MOST_REMEMBERED = 30_000  # numbers in words: when the cursor moves, all but one of a chart's are the same
+
 
 @dataclass(frozen=True)
 class Axis:
     """Shows `dial` from `low` to `high`. Those, and all arguments here, are values of the dial."""
 
-    scale: Scale | Literal["parameter", "steps"]
+    scale: AxisScale
     low: float
     high: float
     dial: str = GAMMA
@@ -99,6 +104,14 @@ class Axis:
         text = words.number(value) if self.scale == "parameter" else words.discount(value)
         rounded = isinstance(at, Point) and float(text.replace("−", "-").replace(",", "")) != value
         return f"{self.dial} {'≈' if rounded else '='} {text}"
+
+    def say_each(self, values: Floats) -> list[str]:
+        return [_said(self.scale, self.dial, value) for value in values.tolist()]
+
+
+@lru_cache(MOST_REMEMBERED)
+def _said(scale: AxisScale, dial: str, value: float) -> str:
+    return Axis(scale, value, value, dial).say(value)
 
 
 def _round_step(least: float) -> float:

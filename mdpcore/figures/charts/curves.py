@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +13,7 @@ import pandas as pd
 from mdpcore import words
 from mdpcore.arrays import Flags, Floats, Ints
 from mdpcore.figures.charts import plots
-from mdpcore.figures.charts.axes import Axis
+from mdpcore.figures.charts.axes import MOST_REMEMBERED, Axis
 from mdpcore.figures.charts.plots import Json, Label, colour, escape
 
 HALO = "halo"  # the optimum's colour: a wide curve beneath the others, which hides none
@@ -65,6 +66,10 @@ class Track:
     current: float
     fit_up_to: float = np.inf  # curves may leave the chart after this value
     passing: bool = False  # whether `current` is among the points for the cursor's sake alone
+
+    @property
+    def stops(self) -> Floats:
+        return self.points[self.frames]
 
     @property
     def in_sight(self) -> Flags:
@@ -181,17 +186,23 @@ def _short(values: Floats, low: float, high: float) -> Floats:
 
 
 def _cursor(track: Track, curves: Sequence[Curve]) -> plots.Cursor:
-    stops = track.points[track.frames]
     dots = [_dot(curve, track, len(curves)) for curve in curves if curve.colour != HALO or len(curves) == 1]
-    return plots.Cursor(track.axis.place(stops), dots, [track.axis.say(at) for at in stops.tolist()])
+    return plots.Cursor(track.axis.place(track.stops), dots, track.axis.say_each(track.stops))
 
 
 def _dot(curve: Curve, track: Track, count: int) -> plots.Dot:
     values = curve.values[track.frames]
-    texts = [words.number(value, padded=True) if value == value else "" for value in values.tolist()]
-    return plots.Dot(
-        values, "arrow" if curve.colour == HALO else curve.colour, texts * (count <= MOST_VALUES_SHOWN)
-    )
+    texts = value_texts(values, "") if count <= MOST_VALUES_SHOWN else []
+    return plots.Dot(values, "arrow" if curve.colour == HALO else curve.colour, texts)
+
+
+def value_texts(values: Floats, unknown: str) -> list[str]:
+    return [_value_text(value) if value == value else unknown for value in values.tolist()]
+
+
+@lru_cache(MOST_REMEMBERED)
+def _value_text(value: float) -> str:
+    return words.number(value, padded=True)
 
 
 def _labels(axis: Axis, curves: Sequence[Curve], rings: Sequence[Ring], height: float) -> list[Label]:

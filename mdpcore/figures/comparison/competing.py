@@ -20,11 +20,7 @@ from mdpcore.figures.policy_words import (
     runs_of,
 )
 from mdpcore.figures.scene.grid import has_grid
-from mdpcore.figures.stage import (
-    GAMMA,
-    Frames,
-    Span,
-)
+from mdpcore.figures.stage import GAMMA, Frames, Span
 from mdpcore.lazy import lazy
 from mdpcore.model.policy import Policy
 from mdpcore.project import Project
@@ -68,15 +64,16 @@ class Comparison:
     bests: Sequence[Policy] = ()  # per frame, in place of `best`, for a map that follows the cursor
 
     @lazy
-    def stops(self) -> Floats:
-        return self.track.points[self.track.frames]
-
-    @lazy
     def owners(self) -> Ints:
         """Per frame: its region, or -1."""
         lows, highs = (np.array([float(getattr(r, end)) for r in self.regions]) for end in ("low", "high"))
-        owners = np.searchsorted(lows, self.stops, side="right") - 1
-        return np.where(self.stops <= np.append(highs, -np.inf)[owners], owners, -1)
+        owners = np.searchsorted(lows, self.track.stops, side="right") - 1
+        return np.where(self.track.stops <= np.append(highs, -np.inf)[owners], owners, -1)
+
+    @lazy
+    def switches(self) -> list[int]:
+        """The regions that begin where the one before ends."""
+        return [at for at in range(1, len(self.regions)) if self.regions[at - 1].high == self.regions[at].low]
 
     @lazy
     def champions(self) -> list[str | None]:
@@ -118,8 +115,10 @@ class Comparison:
 
     def switch_before(self, region: int) -> str:
         """What changes where that region meets the one before it, read from left to right along the axis."""
-        sides = self.regions[region - 1].policy, self.regions[region].policy
-        return describe_switch(*sides[:: -1 if self.track.axis.scale == "interest" else 1])
+        lower, higher = self.regions[region - 1].policy, self.regions[region].policy
+        if self.track.axis.scale == "interest":
+            return f"{describe_switch(higher, lower)} as interest rises"
+        return describe_switch(lower, higher)
 
     def colour(self, name: str) -> str:
         return plots.policy_colour(list(self.project.policies).index(name))
@@ -152,8 +151,10 @@ def horizon_argument(project: Project) -> str:
 
 
 def frames(comparison: Comparison) -> Frames:
-    current = int(abs(comparison.stops - comparison.track.current).argmin())
-    return Frames(len(comparison.stops), current, comparison.track.axis.dial, comparison.stops)
+    track = comparison.track
+    return Frames(
+        len(track.stops), int(abs(track.stops - track.current).argmin()), track.axis.dial, track.stops
+    )
 
 
 def curves(comparison: Comparison, rows: Sequence[Floats]) -> list[Curve]:
@@ -173,7 +174,7 @@ def curves(comparison: Comparison, rows: Sequence[Floats]) -> list[Curve]:
 def band(comparison: Comparison) -> list[Stretch]:
     axis, stretches = comparison.track.axis, []
     keep = "keep_gamma_region" if axis.dial == GAMMA else "keep_parameter_region"
-    hints = f"Click to add this {comparison.optimal}", "+"
+    hints = f"Pick to add this {comparison.optimal}", "+"
     frame_of = dict(zip(comparison.owners.tolist(), range(len(comparison.owners)), strict=True))
     for at, (region, champion) in enumerate(zip(comparison.regions, comparison.champions, strict=True)):
         low, high, frame = float(region.low), float(region.high), frame_of.get(at, -1)

@@ -12,9 +12,9 @@ from mdpcore.planning import Evaluation
 from mdpcore.project import Project
 
 HOW = {
-    "graph": "Click an arrow to take it",
-    "grid": "Click a cell’s side to move that way",
-    "map": "Click a state to list it",
+    "graph": "Pick an arrow to take it",
+    "grid": "Pick a cell’s side to move that way",
+    "map": "Pick a state to list it",
 }
 
 

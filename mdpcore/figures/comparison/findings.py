@@ -8,10 +8,7 @@ from mdpcore import words
 from mdpcore.discount.comparison import Overtaking, shortfall
 from mdpcore.figures.charts.curves import Curve, Ring
 from mdpcore.figures.comparison.competing import Comparison, frames
-from mdpcore.figures.stage import (
-    GAMMA,
-    Span,
-)
+from mdpcore.figures.stage import GAMMA, Span
 from mdpcore.whatif import Peak
 
 
@@ -92,11 +89,7 @@ def headline(comparison: Comparison) -> list[str | Span]:
     ]
     if not any(comparison.champions[at] for at in seen) and (verdict := _against_the_optimum(comparison)):
         return verdict
-    switches = [
-        comparison.regions[at].low
-        for at in seen[1:]
-        if comparison.regions[at - 1].high == comparison.regions[at].low
-    ]
+    switches = [comparison.regions[at].low for at in sorted(set(seen[1:]) & set(comparison.switches))]
     if switches[1:] and (won := [at for at in seen if comparison.champions[at]]):
         return _where_optimal(comparison, won[-1])
     if switches:

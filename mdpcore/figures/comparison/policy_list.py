@@ -6,7 +6,7 @@ import numpy as np
 
 from mdpcore import words
 from mdpcore.arrays import Floats
-from mdpcore.figures.charts.curves import HALO
+from mdpcore.figures.charts.curves import HALO, value_texts
 from mdpcore.figures.comparison.competing import MOST_RUNS, Comparison, Competitor
 from mdpcore.figures.policy_words import StateRange, by_action, changed_states, describe, describe_named
 from mdpcore.figures.scene import Overlay, build_scene
@@ -31,28 +31,28 @@ def side_column(comparison: Comparison, weight: float) -> Column:
 
 
 def _picture(comparison: Comparison) -> Panel:
-    axis, draft = comparison.track.axis, comparison.project.draft
+    axis, draft, stops = comparison.track.axis, comparison.project.draft, comparison.track.stops
+
+    def titles(values: Floats) -> ByFrame:
+        optimal = comparison.optimal.capitalize()
+        return ByFrame([f"{optimal} at {place}" for place in axis.say_each(values)])
+
     if comparison.bests:
-        titles = [
-            f"{comparison.optimal.capitalize()} at {axis.say(stop)}" for stop in comparison.stops.tolist()
-        ]
         scene = build_scene(draft, [Overlay(best.probabilities) for best in comparison.bests])
-        return scene_panel(scene, ByFrame(list(range(len(titles)))), title=ByFrame(titles))
+        return scene_panel(scene, ByFrame(list(range(len(stops)))), title=titles(stops))
     if not comparison.regions:
         title = f"{comparison.optimal.capitalize()} at {axis.say(comparison.track.current)}"
         if comparison.runs:
             return text_panel(_in_words(comparison.runs[0]), title=title, grow=1)
         overlay = Overlay(comparison.best.probabilities if comparison.best else None, "text")
         return scene_panel(build_scene(draft, [overlay], focus=comparison.start), title=title)
-    owners = comparison.owners.copy()
-    stops = comparison.stops
+    owners, within = comparison.owners.copy(), stops
     if axis.dial == GAMMA:  # numerical regions stop just short of 0 and 1
-        stops = np.clip(stops, float(comparison.regions[0].low), float(comparison.regions[-1].high))
-        owners[stops > comparison.stops], owners[stops < comparison.stops] = 0, len(comparison.regions) - 1
+        within = np.clip(stops, float(comparison.regions[0].low), float(comparison.regions[-1].high))
+        owners[within > stops], owners[within < stops] = 0, len(comparison.regions) - 1
     used, at = np.unique(owners, return_inverse=True)
     overlays, notes = zip(*(_region_overlay(comparison, owner) for owner in used.tolist()), strict=True)
-    titles = [f"{comparison.optimal.capitalize()} at {axis.say(stop)}" for stop in stops.tolist()]
-    heading = {"title": ByFrame(titles), "note": ByFrame(notes, at)}
+    heading = {"title": titles(within), "note": ByFrame(notes, at)}
     if comparison.runs:
         lines = [_in_words(comparison.runs[owner]) if owner >= 0 else [] for owner in used.tolist()]
         return text_panel(ByFrame(lines, at), grow=1, **heading)
@@ -73,13 +73,9 @@ def _region_overlay(comparison: Comparison, at: int) -> tuple[Overlay, str]:
         return Overlay(), "The model is not valid here."
     regions, champion = comparison.regions, comparison.champions[at]
     marked, note = None, "It never changes." if len(regions) == 1 else ""
-    later = at if at > 0 else 1
-    if later < len(regions) and regions[later - 1].high == regions[later].low:
+    if (later := max(at, 1)) in comparison.switches:
         marked = changed_states(regions[later - 1].policy, regions[later].policy)
-        rising = " as interest rises" if comparison.track.axis.scale == "interest" else ""
-        note = (
-            f"At {comparison.track.axis.say(regions[later].low)}, {comparison.switch_before(later)}{rising}."
-        )
+        note = f"At {comparison.track.axis.say(regions[later].low)}, {comparison.switch_before(later)}."
     colour = comparison.colour(champion) if champion else "text"
     return Overlay(regions[at].best.astype(np.float64), colour, marked=marked), note
 
@@ -94,12 +90,12 @@ def _describe(comparison: Comparison, competitor: Competitor, rivals: Sequence[P
 def _table(comparison: Comparison) -> Panel:
     costs = comparison.project.draft.rules.costs
 
-    def text(total: float, gain: float) -> str:
-        figure, unit = words.or_per_step(total, gain) if gain and np.isinf(total) else (total, "")
-        return words.amount(figure, costs, padded=True) + unit if figure == figure else "–"
-
     def values(rewards: Floats, gain: float) -> ByFrame:
-        return by_frame([text(total, gain) for total in rewards[comparison.track.frames].tolist()])
+        totals = rewards[comparison.track.frames]
+        texts = value_texts(words.sign(costs) * totals, "–")
+        for at in np.flatnonzero(np.isinf(totals) & bool(gain)):
+            texts[at] = f"{words.amount(gain, costs, padded=True)} a step"
+        return by_frame(texts)
 
     rows, rivals = [], [competitor.policy for competitor in comparison.competitors if not competitor.learned]
     for competitor in comparison.competitors:

@@ -188,21 +188,19 @@ def events_stage(shown: Comparison) -> Stage:
         table = [(at, "".join(span.text for span in spans(text)), how) for at, text, how in events]
         return pd.DataFrame(table, columns=[unit, "event", "exactly"])
 
-    note = (
-        f"the first {MOST_LISTED} switches; the CSV has all" if len(shown.regions) > MOST_LISTED + 1 else ""
-    )
+    note = f"the first {MOST_LISTED} switches; the CSV has all" if shown.switches[MOST_LISTED:] else ""
     header = [unit, "What happens", "Exactly"]
     panel = table_panel(rows, "rtm", header, grow=1, name="Crossings and switches", note=note, data=data)
-    switches = max(0, len(shown.regions) - 1)
-    counts = f"{words.count(len(shown.overtakings), 'crossing')} and {words.count(switches, 'change')}"
-    if not shown.regions:
-        counts = f"{words.count(len(shown.overtakings), 'crossing')}. Turn on “Find the switches” for changes"
-    return Stage(f"{counts} of the {shown.optimal}", [Column(1, [panel])])
+    crossings, changes = (
+        words.count(len(shown.overtakings), "crossing"),
+        words.count(len(shown.switches), "change"),
+    )
+    rest = f" and {changes}" if shown.regions else ". Turn on “Find the switches” for changes"
+    return Stage(f"{crossings}{rest} of the {shown.optimal}", [Column(1, [panel])])
 
 
 def _events(shown: Comparison, most_switches: int) -> list[tuple[float, Rich, str]]:
     axis, regions, costs = shown.track.axis, shown.regions, shown.project.draft.rules.costs
-    rising = " as interest rises" if axis.scale == "interest" else ""
     who = "" if axis.scale == "steps" else "both "
     events: list[tuple[Point, Rich]] = [
         (found.point, [*findings.say_overtaking(shown, found), f", {who}{words.worth(found.value, costs)}"])
@@ -210,9 +208,8 @@ def _events(shown: Comparison, most_switches: int) -> list[tuple[float, Rich, st
     ]
     events += [(e.peak.point, findings.say_peak(shown, e.name, e.peak)) for e in shown.competitors if e.peak]
     events += [
-        (regions[at].low, [Span("Optimum: ", bold=True), shown.switch_before(at) + rising])
-        for at in range(1, min(len(regions), most_switches + 1))
-        if regions[at - 1].high == regions[at].low
+        (regions[at].low, [Span("Optimum: ", bold=True), shown.switch_before(at)])
+        for at in shown.switches[:most_switches]
     ]
 
     def exactly(point: Point) -> str:

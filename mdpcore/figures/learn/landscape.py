@@ -133,7 +133,7 @@ def _arrows(tails: Floats, heads: Floats, token: str) -> Json:
     )
 
 
-def _walker(track: Track, x: Floats, y: Floats, **settings: object) -> list[Json]:
+def _track_and_dot(track: Track, x: Floats, y: Floats, **settings: object) -> list[Json]:
     """A whole track, and a dot where it is at each frame. The page's own learner is the boldest."""
     own = track.token == "learned"
     dot = plots.dots([ByFrame(x, track.at)], [ByFrame(y, track.at)], track.token, 14 if own else 10)
@@ -160,10 +160,12 @@ def _curve(found: Landscape, tracks: Sequence[Track], names: Sequence[str]) -> J
         plots.line(x, y, "text"),
         _arrows(middles - halves, middles + halves, "muted"),
         plots.dots(found.peak, [sign * found.height], "text", 20, hollow=True),
-        _walker(tracks[0], own, np.interp(own, x, y))[1],
+        _track_and_dot(tracks[0], own, np.interp(own, x, y))[1],
     ]
     for track in tracks[::-1]:
-        traces += _walker(track, track.points[:, 0].copy(), np.linspace(0, 1, len(track.points)), yaxis="y2")
+        traces += _track_and_dot(
+            track, track.points[:, 0].copy(), np.linspace(0, 1, len(track.points)), yaxis="y2"
+        )
     lanes = plots.y_axis(
         domain=[0, 0.3],
         range=[1.1, -0.05],
@@ -214,7 +216,7 @@ def _map(found: Landscape, tracks: Sequence[Track], names: Sequence[str]) -> Jso
     traces = [shades, contours, _arrows(middles - halves, middles + halves, "muted")]
     traces.append(plots.dots(found.peak[:1], found.peak[1:], "text", 22, hollow=True) | {"cliponaxis": False})
     for track in tracks[::-1]:
-        traces += _walker(track, *track.points.T.copy())
+        traces += _track_and_dot(track, *track.points.T.copy())
     up = plots.x_axis(names[1], scaleanchor="x", constrain="domain", **PERCENTS)
     return plots.chart(
         traces,

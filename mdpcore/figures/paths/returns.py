@@ -12,12 +12,7 @@ from mdpcore import words
 from mdpcore.arrays import Floats
 from mdpcore.figures.charts import plots
 from mdpcore.figures.charts.plots import colour
-from mdpcore.figures.stage import (
-    Panel,
-    Row,
-    chart_panel,
-    table_panel,
-)
+from mdpcore.figures.stage import Panel, Row, chart_panel, table_panel
 from mdpcore.learning import Trial
 from mdpcore.sampling import Summary
 
@@ -39,9 +34,9 @@ def total_name(trial: Trial) -> str:
     return "cost" if trial.mdp.costs else "return"
 
 
-def figures_panel(walker: SampledPolicy, name: str = "Figures") -> Panel:
+def figures_panel(policy: SampledPolicy, name: str = "Figures") -> Panel:
     """The sampled figures over the exact ones."""
-    trial = walker.trial
+    trial = policy.trial
     sampled, costs = trial.sampled, trial.mdp.costs
     sign, cut_off, mean = words.sign(costs), int(sampled.cut_off.sum()), f"Mean {total_name(trial)}"
     endless = trial.long_run[~trial.mdp.absorbing].any()
@@ -125,8 +120,8 @@ def bin_edges(trials: Sequence[Trial]) -> Floats:
     return np.linspace(low - half, high + half, BINS + 2)
 
 
-def returns_panel(walker: SampledPolicy, edges: Floats, name: str = "Returns") -> Panel:
-    trial = walker.trial
+def returns_panel(policy: SampledPolicy, edges: Floats, name: str = "Returns") -> Panel:
+    trial = policy.trial
     sampled, sign = trial.sampled, words.sign(trial.mdp.costs)
     returns, exact, mean = sign * sampled.returns, sign * trial.expected_reward, sign * sampled.mean
     apart = sampled.cut_off & trial.mdp.absorbing.any()
@@ -139,7 +134,7 @@ def returns_panel(walker: SampledPolicy, edges: Floats, name: str = "Returns") -
             "marker": {"color": colour(token)},
             "hoverinfo": "y",
         }
-        for chosen, token in ((~apart, walker.colour), (apart, "arrow"))
+        for chosen, token in ((~apart, policy.colour), (apart, "arrow"))
     ]
     upright = {"yref": "paper", "y0": 0, "y1": 1}
     shapes, labels = [], []

@@ -70,13 +70,13 @@ def _same(one: Route, other: Route | None) -> bool:
 
 
 def paths_stage(
-    draft: Draft, walker: SampledPolicy, asked: int | None = None, focus: str | None = None
+    draft: Draft, policy: SampledPolicy, asked: int | None = None, focus: str | None = None
 ) -> Stage:
     """Frame 0 shows the traffic. The later ones walk along the route at `asked` in the list, or the first.
 
     A route that was asked for is shown whole at once.
     """
-    trial, mdp = walker.trial, walker.trial.mdp
+    trial, mdp = policy.trial, policy.trial.mdp
     routes = listed_routes(trial)
     chosen = asked if asked is not None and 0 <= asked < len(routes) else 0
     path = routes[chosen].path
@@ -84,8 +84,8 @@ def paths_stage(
     walked = sorted({*range(min(whole, MOST_WALKED) + 1), whole})  # a long walk jumps to its end
     positions, states, actions, rewards = path.positions, path.states, path.actions, path.rewards
     totals, noun = path.running_returns(trial.gamma), words.noun(mdp.costs)
-    overlays = [_traffic(walker, focus)]
-    overlays += [Overlay(trail=path.outcomes[:t], agent=positions[t], colour=walker.colour) for t in walked]
+    overlays = [_traffic(policy, focus)]
+    overlays += [Overlay(trail=path.outcomes[:t], agent=positions[t], colour=policy.colour) for t in walked]
     titles = [f"Traffic of {words.count(len(trial.sampled.returns), 'path')}", f"Start in {states[0]}"]
     notes: list[Rich] = ["Play to follow the chosen path", ""]
     for t in (made - 1 for made in walked[1:]):
@@ -103,14 +103,14 @@ def paths_stage(
         data=partial(_moves_table, path, trial.gamma),
     )
     scrubber = scrubber_panel(ByFrame(labels), seconds=0.6 if whole <= 20 else 0.25)
-    left = [picture, scrubber, figures_panel(walker)]
-    right = [routes_panel(walker, chosen), returns_panel(walker, bin_edges([trial]))]
-    story = f"{mdp.fingerprint} {walker.code} {asked}"
+    left = [picture, scrubber, figures_panel(policy)]
+    right = [routes_panel(policy, chosen), returns_panel(policy, bin_edges([trial]))]
+    story = f"{mdp.fingerprint} {policy.code} {asked}"
     return Stage(
-        _headline(walker),
+        _headline(policy),
         [Column(54, left), Column(46, right)],
         Frames(len(frames), 0 if asked is None else frames[-1], story=story),
-        f"{_snippet(walker)}\n"
+        f"{_snippet(policy)}\n"
         "for route in filter(None, [*trial.sampled.routes, trial.sampled.shortest]):\n"
         f"    print(route.count, {'-' * mdp.costs}route.mean_return, route.path.states, route.path.actions)",
     )
@@ -130,29 +130,29 @@ def _moves_table(path: Path, gamma: float) -> pd.DataFrame:
     )
 
 
-def side_by_side_stage(draft: Draft, walkers: Sequence[SampledPolicy], focus: str | None = None) -> Stage:
-    edges = bin_edges([walker.trial for walker in walkers])
+def side_by_side_stage(draft: Draft, policies: Sequence[SampledPolicy], focus: str | None = None) -> Stage:
+    edges = bin_edges([policy.trial for policy in policies])
     columns = []
-    for side, walker in zip(("left", "right"), walkers, strict=True):
-        scene = build_scene(draft, [_traffic(walker, focus)], focus=focus)
-        commonest = f"Commonest: {_route_words(walker.trial.sampled.routes[0], 36)}"
+    for side, policy in zip(("left", "right"), policies, strict=True):
+        scene = build_scene(draft, [_traffic(policy, focus)], focus=focus)
+        commonest = f"Commonest: {_route_words(policy.trial.sampled.routes[0], 36)}"
         picture = scene_panel(
-            scene, title=Span(walker.name, walker.colour), note=commonest, grow=1.5, name=f"Diagram, {side}"
+            scene, title=Span(policy.name, policy.colour), note=commonest, grow=1.5, name=f"Diagram, {side}"
         )
         columns.append(
             Column(
                 1,
                 [
                     picture,
-                    returns_panel(walker, edges, f"Returns, {side}"),
-                    figures_panel(walker, f"Figures, {side}"),
+                    returns_panel(policy, edges, f"Returns, {side}"),
+                    figures_panel(policy, f"Figures, {side}"),
                 ],
             )
         )
-    one, other = walkers
+    one, other = policies
     costs = one.trial.mdp.costs
     (first, unit), (second, other_unit) = (
-        words.or_per_step(walker.trial.expected_reward, walker.trial.expected_gain) for walker in walkers
+        words.or_per_step(policy.trial.expected_reward, policy.trial.expected_gain) for policy in policies
     )
     headline: Rich = [
         Span(one.name, one.colour),
@@ -161,17 +161,17 @@ def side_by_side_stage(draft: Draft, walkers: Sequence[SampledPolicy], focus: st
         f" {words.amount(second, costs)}{other_unit}{_within(one.trial)}",
     ]
     commonest = "print(trial.sampled.routes[0].path.states)"
-    return Stage(headline, columns, snippet="\n".join(f"{_snippet(one)}\n{commonest}" for one in walkers))
+    return Stage(headline, columns, snippet="\n".join(f"{_snippet(one)}\n{commonest}" for one in policies))
 
 
-def _snippet(walker: SampledPolicy) -> str:
+def _snippet(policy: SampledPolicy) -> str:
     """The figures, then every path's return."""
-    minus = "-" * walker.trial.mdp.costs
+    minus = "-" * policy.trial.mdp.costs
     return (
-        f"{walker.code}\n"
+        f"{policy.code}\n"
         f"print({minus}trial.sampled.mean, trial.sampled.margin, {minus}trial.expected_reward)\n"
         + f"print({minus}trial.sampled.mean / trial.step_limit, {minus}trial.expected_gain)\n"
-        * bool(walker.trial.expected_gain)
+        * bool(policy.trial.expected_gain)
         + "print(trial.sampled.deviation, trial.deviation)\n"
         f"print(sorted({minus}trial.sampled.quantile(share) for share in {QUANTILES}))\n"
         "print(trial.sampled.reached.mean(), trial.goal_chance)\n"
@@ -180,18 +180,18 @@ def _snippet(walker: SampledPolicy) -> str:
     )
 
 
-def _traffic(walker: SampledPolicy, focus: str | None) -> Overlay:
-    sampled = walker.trial.sampled
-    marked = None if focus is None else [walker.trial.mdp.index[focus]]
-    return Overlay(traffic=sampled.traffic, colour=walker.colour, faded=sampled.visits == 0, marked=marked)
+def _traffic(policy: SampledPolicy, focus: str | None) -> Overlay:
+    sampled = policy.trial.sampled
+    marked = None if focus is None else [policy.trial.mdp.index[focus]]
+    return Overlay(traffic=sampled.traffic, colour=policy.colour, faded=sampled.visits == 0, marked=marked)
 
 
 def _within(trial: Trial) -> str:
     return "" if trial.horizon is None else f" in {words.count(trial.horizon, 'step')}"
 
 
-def _headline(walker: SampledPolicy) -> list[str | Span]:
-    trial, name = walker.trial, Span(walker.name, walker.colour)
+def _headline(policy: SampledPolicy) -> list[str | Span]:
+    trial, name = policy.trial, Span(policy.name, policy.colour)
     sampled, commonest = trial.sampled, trial.sampled.routes[0]
     share, text = commonest.count / len(sampled.returns), " → ".join(commonest.path.states)
     if commonest.path.ended and share >= 0.5 and len(text) <= 30:
@@ -207,8 +207,8 @@ def _headline(walker: SampledPolicy) -> list[str | Span]:
     return [name, f": paths {'cost' if trial.mdp.costs else 'earn'} {mean} on average{limit}"]
 
 
-def routes_panel(walker: SampledPolicy, chosen: int) -> Panel:
-    trial, routes = walker.trial, listed_routes(walker.trial)
+def routes_panel(policy: SampledPolicy, chosen: int) -> Panel:
+    trial, routes = policy.trial, listed_routes(policy.trial)
     mdp, sampled = trial.mdp, trial.sampled
     room = MOST_LISTED * (3 + max(len(state) for state in routes[0].path.states))
     rows = []

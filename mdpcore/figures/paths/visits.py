@@ -29,10 +29,10 @@ MOST_ROWS = 100
 MOST_CURVES = 8
 
 
-def visits_stage(walkers: Sequence[SampledPolicy], focus: str | None = None) -> Stage:
-    columns = [Column(1, [_visits_panel(walker, focus)]) for walker in walkers]
+def visits_stage(policies: Sequence[SampledPolicy], focus: str | None = None) -> Stage:
+    columns = [Column(1, [_visits_panel(policy, focus)]) for policy in policies]
     printed = _each_state("trial.sampled.visits, trial.visits, trial.long_run")
-    snippet = "\n".join(f"{walker.code}\n{printed}" for walker in walkers)
+    snippet = "\n".join(f"{policy.code}\n{printed}" for policy in policies)
     return Stage("Visits to each state, and each one’s share of the time", columns, snippet=snippet)
 
 
@@ -40,8 +40,8 @@ def _each_state(columns: str) -> str:
     return f"for row in zip(project.mdp.states, {columns}):\n    print(*row)"
 
 
-def _visits_panel(walker: SampledPolicy, focus: str | None) -> Panel:
-    trial, mdp = walker.trial, walker.trial.mdp
+def _visits_panel(policy: SampledPolicy, focus: str | None) -> Panel:
+    trial, mdp = policy.trial, policy.trial.mdp
     visits, count = trial.sampled.visits, len(trial.sampled.returns)
     order = np.argsort(-visits, kind="stable")[:MOST_ROWS].tolist()
     if focus is not None:
@@ -70,23 +70,23 @@ def _visits_panel(walker: SampledPolicy, focus: str | None) -> Panel:
         rows,
         "lr" + "r" * len(figures),
         ["State", "Visits", *figures],
-        title=Span(walker.name, walker.colour),
+        title=Span(policy.name, policy.colour),
         note=f"The {MOST_ROWS} most visited of {len(visits):,} states" if len(visits) > MOST_ROWS else "",
         grow=1,
-        name=f"Visits of {walker.name}",
+        name=f"Visits of {policy.name}",
         data=partial(pd.DataFrame, {"State": mdp.states, "Visits": visits} | figures),
     )
 
 
-def endings_stage(walkers: Sequence[SampledPolicy]) -> Stage:
-    columns = [Column(1, [_endings_panel(walker)]) for walker in walkers]
+def endings_stage(policies: Sequence[SampledPolicy]) -> Stage:
+    columns = [Column(1, [_endings_panel(policy)]) for policy in policies]
     printed = _each_state("trial.sampled.visits, trial.visits")
-    snippet = "\n".join(f"{walker.code}\n{printed}" for walker in walkers)
+    snippet = "\n".join(f"{policy.code}\n{printed}" for policy in policies)
     return Stage("How the paths end", columns, snippet=snippet)
 
 
-def _endings_panel(walker: SampledPolicy) -> Panel:
-    trial, mdp = walker.trial, walker.trial.mdp
+def _endings_panel(policy: SampledPolicy) -> Panel:
+    trial, mdp = policy.trial, policy.trial.mdp
     stops, count = np.flatnonzero(last_stops(mdp)), len(trial.sampled.returns)
     stops = stops[np.argsort(-trial.visits[stops], kind="stable")]
     names = [mdp.states[state] for state in stops]
@@ -106,10 +106,10 @@ def _endings_panel(walker: SampledPolicy) -> Panel:
         ],
         "lrrr",
         ["Ending", "Paths", "Sampled", "Exact"],
-        title=Span(walker.name, walker.colour),
+        title=Span(policy.name, policy.colour),
         note=f"The {MOST_ROWS} likeliest of {len(stops):,}" if len(stops) > MOST_ROWS else "",
         grow=1,
-        name=f"Endings of {walker.name}",
+        name=f"Endings of {policy.name}",
         data=partial(
             pd.DataFrame,
             {
@@ -122,9 +122,9 @@ def _endings_panel(walker: SampledPolicy) -> Panel:
     )
 
 
-def steps_stage(walker: SampledPolicy) -> Stage:
+def steps_stage(policy: SampledPolicy) -> Stage:
     """The distribution over states, one frame per step. A path that has ended stays where it did."""
-    trial, mdp = walker.trial, walker.trial.mdp
+    trial, mdp = policy.trial, policy.trial.mdp
     steps, names = np.arange(len(trial.chances)), [mdp.states[state] for state in trial.traced]
     traces, rows, labels = [], [], []
     for at, name in enumerate(names):
@@ -181,9 +181,9 @@ def steps_stage(walker: SampledPolicy) -> Stage:
         grow=1,
     )
     return Stage(
-        [Span(walker.name, walker.colour), ", step by step"],
+        [Span(policy.name, policy.colour), ", step by step"],
         [Column(58, [chart, scrubber_panel(seconds=0.4)]), Column(42, [listing])],
-        Frames(len(steps), min(1, len(steps) - 1), story=f"{mdp.fingerprint} {walker.code}"),
-        f"{walker.code}\nfor state, exact, sampled in zip(trial.traced, trial.chances.T, trial.shares.T):\n"
+        Frames(len(steps), min(1, len(steps) - 1), story=f"{mdp.fingerprint} {policy.code}"),
+        f"{policy.code}\nfor state, exact, sampled in zip(trial.traced, trial.chances.T, trial.shares.T):\n"
         "    print(project.mdp.states[state], exact.tolist(), sampled.tolist(), trial.long_run[state])",
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from mdpcore.arrays import Floats
 from mdpcore.figures.scene.frames import Overlay
-from mdpcore.figures.scene.rows import DrawnRow, rows_of
+from mdpcore.figures.scene.rows import DrawnRow, read_rows
 from mdpcore.model.mdp import MDP
 from mdpcore.project.draft import Draft
 
@@ -49,7 +49,7 @@ def neighbourhood(draft: Draft, overlays: Sequence[Overlay], focus: str | None) 
         return -round(sum(map(weight, action)), 6), -familiar / len(action)
 
     for name in names:  # grows on the way
-        own, actions = rows_of(draft, name), defaultdict(list)
+        own, actions = read_rows(draft, name), defaultdict(list)
         for row in own:
             actions[row.choice].append(row)
         before = len(rows)

@@ -1,10 +1,11 @@
 """The rows that a graph draws, each with its action and its place in the MDP."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
-from mdpcore.arrays import Ints
 from mdpcore.figures.scene.texts import constant
 from mdpcore.model.checker import action_names
 from mdpcore.model.table import COLUMNS
@@ -24,9 +25,19 @@ class DrawnRow(NamedTuple):
     outcome: int  # -1 if the MDP has none for it
 
 
-def read_rows(draft: Draft, positions: Ints | None = None) -> list[DrawnRow]:
-    """The rows at those positions, or all, that have both ends. Positions cover whole states."""
-    table = draft.rows if positions is None else draft.rows.take(positions)
+_read: WeakKeyDictionary[Draft, dict[str | None, list[DrawnRow]]] = WeakKeyDictionary()
+
+
+def read_rows(draft: Draft, state: str | None = None) -> list[DrawnRow]:
+    """That state's rows, or all, that have both ends. They are kept, since each new γ draws them again."""
+    known = _read.setdefault(draft, {})
+    if state not in known:
+        table = draft.rows if state is None else draft.rows[draft.rows["state"].array == state]
+        known[state] = _drawn(draft, table)
+    return known[state]
+
+
+def _drawn(draft: Draft, table: pd.DataFrame) -> list[DrawnRow]:
     columns = [table[name].tolist() for name in COLUMNS]
     choices = action_names(table, np.array([constant(text) for text in columns[3]])).tolist()
     pays = with_rewards(table, draft.states, draft.rules)["reward"].tolist()
@@ -39,7 +50,3 @@ def read_rows(draft: Draft, positions: Ints | None = None) -> list[DrawnRow]:
     ids = table.index.tolist()
     rows = map(DrawnRow, ids, *columns, choices, pays, [outcomes.get(row, -1) for row in ids])
     return [row for row in rows if row.state and row.next_state]
-
-
-def rows_of(draft: Draft, state: str) -> list[DrawnRow]:
-    return read_rows(draft, np.flatnonzero(draft.rows["state"].array == state))

@@ -59,7 +59,7 @@ def solve_stage(project: Project, working: SolveSteps, state: int, picked: bool)
     right = text_panel(
         lines,
         title=f"Backup of {mdp.states[state]}",
-        note="" if crowded else "click a state",
+        note="" if crowded else "pick a state",
         grow=1,
         aside=not picked,
     )

@@ -25,10 +25,9 @@ function inked({ data, layout }, view) {
   return { traces, rules: drops.flatMap(({ x0, y0, x1, y1 }) => along([view.point(x0, y0), view.point(x1, y1)], 2, view.height)) };
 }
 
-/** Points of a curve, the cheaper the further they are from other curves and the nearer to the middle. */
-function curveAnchors(trace, ink, { width, height }) {
-  const own = ink[trace].filter(({ y }) => y >= 0 && y <= height);
-  const others = ink.filter((_, at) => at !== trace).flat().filter((box) => box.width < 8); // no halo, which hides nothing
+/** Points of a curve, the cheaper the further they are from `others` and the nearer to the middle. */
+function curveAnchors(curve, others, { width, height }) {
+  const own = curve.filter(({ y }) => y >= 0 && y <= height);
   const every = Math.ceil(own.length / ANCHORS);
   return own
     .filter((_, at) => at % every === 0)
@@ -53,20 +52,26 @@ export function write({ lines: whole, colour, size, bold }, anchors, space, { me
   return [];
 }
 
-function labelMarks(label, ink, space, view) {
-  if (!label.point) return write(label, curveAnchors(label.trace, ink, view), space, view);
-  const anchor = { ...view.point(...label.point), radius: 8, price: 0 };
-  return write(label, [anchor], space, view, label.led ? { least: 20 } : { lean: [1, 0], reach: 32 });
+/** The `anchors` of a label, and its `preferences` among the places by them. */
+function wishes({ point, trace, led }, ink, view) {
+  if (point) return { anchors: [{ ...view.point(...point), radius: 8, price: 0 }], preferences: led ? { least: 20 } : { lean: [1, 0], reach: 32 } };
+  const others = ink.filter((_, at) => at !== trace).flat().filter((box) => box.width < 8); // no halo, which hides nothing
+  return { anchors: curveAnchors(ink[trace], others, view), preferences: { isRival: touchesAny(others) } };
+}
+
+/** All that the placing of a figure's labels needs, and that holds wherever the cursor is. */
+export function survey({ labels, ...figure }, view) {
+  const { traces: ink, rules } = inked(figure, view);
+  const [onCurve, isRuled] = [ink.flat(), rules].map(touchesAny);
+  return { onCurve, isRuled, labels: labels.map((label) => ({ ...label, ...wishes(label, ink, view) })) };
 }
 
 /** The `marks` of the labels, clear of the cursor as it stands, and `values(cursor)` to write any cursor's among them. */
-export function placeLabels(labels, figure, cursor, view) {
-  const { traces: ink, rules } = inked(figure, view);
-  const [onCurve, isRuled] = [ink.flat(), rules].map(touchesAny);
+export function placeLabels({ labels, onCurve, isRuled }, cursor, view) {
   const bounds = { left: 2, top: 0, right: view.width + view.margin, bottom: view.height - 1 };
   const beside = ({ boxes }, written) => room(bounds, { isInked: (box) => hits(boxes, box) || onCurve(box), isRuled }, written);
   const space = beside(cursor);
-  const place = (label) => labelMarks(label, ink, space, view);
+  const place = (label) => write(label, label.anchors, space, view, label.preferences);
   // The chief crossing chooses first. Curves' names come last, having the most places to choose from.
   const chief = labels.filter(({ led }) => led).slice(0, 1);
   const marks = chief.flatMap(place);

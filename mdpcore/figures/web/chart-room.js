@@ -8,12 +8,14 @@ const STEP = 4; // between the boxes that stand for a line
 const CLEARANCE = 2;
 const GAPS = [7, 12, 20, 32, 48, 70, 100, 140];
 const LONGEST_WITHOUT_LEADER = 12;
-const CROSSING_PRICE = 40; // of a leader over a curve or a label over a rule, in pixels of distance
+const CROSSING_PRICE = 40; // of a leader over a curve, or a label by a rival or over a rule, in pixels of distance
 const WAYS = Array.from({ length: 16 }, (_, at) => [Math.cos((at * Math.PI) / 8), Math.sin((at * Math.PI) / 8)]);
 
 const touches = (one, other) =>
   2 * Math.abs(one.x - other.x) < one.width + other.width + 2 * CLEARANCE &&
   2 * Math.abs(one.y - other.y) < one.height + other.height + 2 * CLEARANCE;
+
+const cheapestFirst = (offers) => offers.toSorted((one, other) => one.price - other.price);
 
 export const hits = (boxes, box) => boxes.some((other) => touches(box, other));
 
@@ -75,25 +77,28 @@ export function room(bounds, { isInked, isRuled }, written = []) {
   return {
     taken,
     /** The cheapest free place by one of `anchors`, each {x, y, radius, price}, which it takes. There may be none.
-     * `lean` is the direction that is preferred, and the gap is from `least` to `reach`. */
-    place(size, anchors, { lean = [0, -1], least = 0, reach = Infinity } = {}) {
-      const offers = anchors.flatMap((anchor) =>
+     * `lean` is the direction that is preferred, and the gap is from `least` to `reach`. Without a leader, a label
+     * keeps further from any box that `isRival` than from its anchor. */
+    place(size, anchors, { lean = [0, -1], least = 0, reach = Infinity, isRival } = {}) {
+      const sides = cheapestFirst(
         GAPS.filter((gap) => gap >= least && gap <= reach).flatMap((gap) =>
-          WAYS.map((way) => ({ anchor, way, gap, price: anchor.price + gap - 3 * (way[0] * lean[0] + way[1] * lean[1]) })),
+          WAYS.map((way) => ({ way, gap, price: gap - 3 * (way[0] * lean[0] + way[1] * lean[1]) })),
         ),
       );
       const words = taken.filter(({ width }) => width); // a leader may cross another
       let best = { price: Infinity };
-      for (const { anchor, way, gap, price } of offers.sort((one, other) => one.price - other.price)) {
-        if (price >= best.price) break;
-        const { box, start, end } = spot(anchor, way, gap, size);
-        if (!inside(box) || hits(taken, box) || isInked(box)) continue;
-        const path = along([start, end], 0, bounds.bottom);
-        if (path.some((point) => hits(words, point))) continue;
-        const crossed = path.slice(2).filter(isInked).length;
-        const full = price + (crossed && CROSSING_PRICE + 2 * crossed) + 2 * CROSSING_PRICE * isRuled(box);
-        const led = gap > LONGEST_WITHOUT_LEADER;
-        if (full < best.price) best = { price: full, box, path: led ? path : [], leader: led && [start, end] };
+      for (const anchor of cheapestFirst(anchors)) {
+        for (const { way, gap, price } of sides) {
+          if (anchor.price + price >= best.price) break;
+          const { box, start, end } = spot(anchor, way, gap, size);
+          if (!inside(box) || hits(taken, box) || isInked(box)) continue;
+          const path = along([start, end], 0, bounds.bottom);
+          if (path.some((point) => hits(words, point))) continue;
+          const [crossed, led] = [path.slice(2).filter(isInked).length, gap > LONGEST_WITHOUT_LEADER];
+          const misleads = !led && Boolean(isRival?.({ ...box, width: box.width + 4 * gap, height: box.height + 4 * gap }));
+          const full = anchor.price + price + 2 * crossed + CROSSING_PRICE * ((crossed > 0) + misleads + 2 * isRuled(box));
+          if (full < best.price) best = { price: full, box, path: led ? path : [], leader: led && [start, end] };
+        }
       }
       if (!best.box) return undefined;
       taken.push(best.box, ...best.path);

@@ -1,7 +1,7 @@
 // The one Plotly chart: drawn frame by frame, with a cursor to drag and hotspots to point at.
 
 import { cursorAt } from "./chart-cursor.js";
-import { fitAxisWords, placeLabels, stripMarks } from "./chart-labels.js";
+import { fitAxisWords, placeLabels, stripMarks, survey } from "./chart-labels.js";
 import { readTheme } from "./chart-theme.js";
 import { atFrame, element, nearest } from "./dom.js";
 import { standalone } from "./export.js";
@@ -19,7 +19,7 @@ export function mountChart(box, stage) {
   const overlay = create("svg", { class: "mdp-cursor" });
   const measure = textMeasure(box);
   box.append(plot, overlay, probe);
-  let figure, Plotly, drawn, labelled;
+  let figure, Plotly, drawn, surveyed, labelled;
   let frame = 0;
   let queued = false;
   let gesture; // "drag" or "click", while a pointer is down
@@ -29,7 +29,7 @@ export function mountChart(box, stage) {
     const [width, height] = [box.clientWidth, box.clientHeight];
     if (!Plotly || !figure || !width || !height) return;
     const theme = readTheme(probe);
-    const shown = atFrame({ data: figure.data, layout: figure.layout }, frame);
+    const shown = atFrame({ data: figure.data, layout: figure.layout, labels: figure.labels }, frame);
     const wanted = JSON.stringify([shown, theme.ink, width, height, theme.scale]);
     if (wanted !== drawn) {
       const { data, layout } = theme.apply(shown);
@@ -39,7 +39,7 @@ export function mountChart(box, stage) {
       const rows = Math.floor((height - layout.margin.t - layout.margin.b) / theme.scale / TICK_HEIGHT);
       layout.yaxis.nticks &&= Math.max(1, Math.min(layout.yaxis.nticks, rows));
       Plotly.react(plot, data, { ...layout, width, height }, CONFIG);
-      [drawn, labelled] = [wanted, undefined];
+      [drawn, surveyed, labelled] = [wanted, undefined, undefined];
     }
     drawOverlay(shown, theme.scale, width);
     box.dispatchEvent(new CustomEvent("mdp-drawn", { bubbles: true }));
@@ -53,7 +53,8 @@ export function mountChart(box, stage) {
     const view = { width, height, margin, scale, point, measure };
     const cursor = cursorAt(figure.cursor, frame, view);
     // Labels make way for the cursor where it rests, and then hold still while it is dragged or played.
-    labelled ??= placeLabels(figure.labels, shown, cursor, view);
+    surveyed ??= survey(shown, view);
+    labelled ??= placeLabels(surveyed, cursor, view);
     const layers = [labelled.marks, stripMarks(figure.strip, view, stage.live && scale <= 1), cursor.marks, labelled.values(cursor)];
     const transform = `translate(${xaxis.offset} ${yaxis.offset}) scale(${scale})`;
     patch(overlay, layers.map((marks) => shape("g", { transform }, marks)));

@@ -5,7 +5,8 @@ const held = new Map();
 const changes = new EventTarget();
 
 export const previews = {
-  value: (name) => held.get(name),
+  /** What a gesture holds, or else the last of these steps on their way turns `name` to: a number, or typed text. */
+  value: (name, steps = []) => held.get(name) ?? steps.findLast(({ values = {} }) => Object.hasOwn(values, name))?.values[name],
   hold(name, value) {
     held.set(name, value);
     changes.dispatchEvent(new Event("change"));

@@ -32,8 +32,8 @@ export function mountStage(root, { plotly, channel }) {
     section: () => given.section,
     tab: () => pending().findLast((step) => "tab" in step)?.tab ?? given.tab,
     frame() {
-      const turned = previews.value(name()) ?? pending().map((step) => step.values?.[name()]).findLast(Number.isFinite);
-      if (turned === undefined) return given.frames.current;
+      const turned = previews.value(name(), pending());
+      if (!Number.isFinite(turned)) return given.frames.current;
       return given.frames.dial ? nearest(given.frames.values, turned) : Math.min(turned, given.frames.count - 1);
     },
     choose(wanted, released) {

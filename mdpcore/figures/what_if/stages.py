@@ -116,7 +116,7 @@ def map_stage(
     pointable = found.policies[: max(20, MOST_CELLS // len(project.mdp.states))]
     overlays = [Overlay(best.probabilities, "text")]
     titles = [f"Optimal at γ = {words.discount(project.gamma)}, {name} = {words.number(value)}"]
-    notes = ["Point at an area to see its policy. Click to go there."]
+    notes = ["Point at an area to see its policy. Pick it to go there."]
     for policy, label, token in zip(pointable, names, tokens, strict=False):
         overlays.append(Overlay(policy.probabilities, token or "text", marked=changed_states(best, policy)))
         titles.append(f"Optimal there: {label}" if label else "Optimal there")

@@ -12,12 +12,17 @@ from mdpcore.project import MOST_POLICIES, Project, as_named
 from mdpcore.project.compiling import unused_name
 from mdpcore.project.views import View
 from pages.ui.controls.widgets import Control, bind, toggle
+from pages.ui.server.compute import remember
 
 LARGE = 50_000  # outcomes; past this, regions and learning wait to be asked for
 
 
 def named_policies(project: Project) -> tuple[dict[str, Policy], dict[str, str]]:
     """The named policies that fit the model as it is now, and why the others do not."""
+    return remember(_read_policies, Project(project.draft, project.policies))
+
+
+def _read_policies(project: Project) -> tuple[dict[str, Policy], dict[str, str]]:
     fitting, unfinished = {}, {}
     for name in project.policies:
         try:

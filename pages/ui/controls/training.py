@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from mdpcore import MDP, learn
 from mdpcore.learning import Run, Settings, method_named, methods_for
 from mdpcore.learning.tuning import Tuning, tune
@@ -15,7 +17,7 @@ from pages.ui.server.putting_off import put_off
 
 LARGE = 3200  # pairs; past this, a page starts with a short run
 SHORT_MOVES, SHORT_UPDATES = 8_000_000, 25
-FIRST_MOVES, FIRST_UPDATES = 100_000, 5  # of the run that a partial picture shows
+FIRST_MOVES, FIRST_UPDATES, FIRST_SNAPSHOTS = 100_000, 5, 6  # of the run that a partial picture shows
 
 
 def is_large(mdp: MDP) -> bool:
@@ -64,10 +66,17 @@ def learned(project: Project, policy: Policy | None = None) -> tuple[Run, Settin
     settings = settings_in_force(project)
     arguments = (project.mdp, project.gamma, project.method, project.seed)
     meanwhile = "a short training, until the whole one is done"
-    # On a large model even a few episodes are slow, since each snapshot is scored exactly.
+    # On a large model even a few episodes are slow.
     if not is_large(project.mdp) and put_off(meanwhile, learn, *arguments, settings, policy):
-        settings = _for_a_first_run(project, settings)
+        short = _for_a_first_run(project, settings)
+        return _with_few_snapshots(compute(learn, *arguments, short, policy)), short
     return compute(learn, *arguments, settings, policy), settings
+
+
+def _with_few_snapshots(run: Run) -> Run:
+    """Scoring and drawing them all would take longer than a short training."""
+    kept = np.unique(np.linspace(0, len(run.snapshots) - 1, FIRST_SNAPSHOTS).astype(int))
+    return replace(run, snapshots=tuple(run.snapshots[at] for at in kept))
 
 
 def seed_box(project: Project) -> Control:

@@ -29,8 +29,7 @@ export function mount(root, { figures }) {
     bindSlider(slider, (place, released) => (released ? turn : previews.hold)(name, inPercent() ? 100 / (100 + place) : place));
 
     function show(dial) {
-      const sent = channel.pending().findLast((step) => Object.hasOwn(step.values ?? {}, name))?.values[name];
-      const turned = previews.value(name) ?? sent;
+      const turned = previews.value(name, channel.pending());
       const value = Number.isFinite(turned) ? turned : dial.value;
       const place = inPercent() ? 100 / value - 100 : value;
       const { low, high, step } = inPercent() ? INTEREST : dial;

@@ -15,7 +15,7 @@ export function mount(_root, host) {
   return { update: (data) => presenter.update(data, host.send), destroy() {} };
 }
 
-function makePresenter({ element, clickerKeys, obeyKey, KEYS_HINT }) {
+function makePresenter({ element, clickerKeys, obeyKey, previews, KEYS_HINT }) {
   const channel = connect();
   const { classList } = document.documentElement;
   const isOn = () => classList.contains("mdp-presenting");
@@ -55,7 +55,7 @@ function makePresenter({ element, clickerKeys, obeyKey, KEYS_HINT }) {
   }
 
   function moveGamma(by) {
-    const from = channel.pending().map((step) => step.values?.γ).findLast(Number.isFinite) ?? data.gamma;
+    const from = [previews.value("γ", channel.pending()), data.gamma].find(Number.isFinite);
     channel.post({ kind: "turn", values: { γ: Math.max(0, Math.min(1, Number((from + by).toFixed(2)))) } });
   }
 
