@@ -16,6 +16,7 @@ from mdpcore.figures.comparison.competing import Comparison, Competitor, make_tr
 from mdpcore.model import numbers
 from mdpcore.model.policy import Policy, PolicyLike
 from mdpcore.project import Project, as_named
+from mdpcore.project.draft import Draft
 from mdpcore.project.edits.parameters import names_in_mixes
 from mdpcore.whatif import (
     LeftOut,
@@ -29,15 +30,14 @@ from mdpcore.whatif import (
 from mdpcore.whatif.script_family import UnsteadyError, steps_of
 from pages.ui.controls.competing import LARGE, is_large, named_policies
 from pages.ui.controls.widgets import known
-from pages.ui.server.compute import compute
+from pages.ui.server.compute import compute, remember
 from pages.ui.server.putting_off import put_off
+from pages.what_if import few_values
 
-FIRST_VALUES = 5  # of a partial picture
 
-
-def family(project: Project, name: str) -> tuple[Project, Axis]:
-    """The parameter's axis, and the project without what that result cannot depend on, for the cache."""
-    draft, parameter = project.draft, project.draft.parameters[name]
+def _family(draft: Draft, name: str) -> tuple[Project, Axis]:
+    """The parameter's axis, and a project without what that result cannot depend on, for the cache."""
+    parameter = draft.parameters[name]
     low, high = (float(numbers.parse(end)) for end in (parameter.low, parameter.high))
     value = float(draft.parameter_values[name])
     states = {label: replace(state, position=None) for label, state in draft.states.items()}
@@ -49,12 +49,12 @@ def family(project: Project, name: str) -> tuple[Project, Axis]:
 def _along(
     project: Project,
     axis: Axis,
+    samples: Floats,
     gamma: float,
     horizon: int | None,
     policies: Mapping[str, PolicyLike],
-    per_step: bool,
-    samples: Floats,
     switches: bool,
+    per_step: bool,
 ) -> tuple[ParameterRegions | None, ParameterCurves]:
     regions = None
     with progress.part(0, 2), suppress(UnsteadyError):
@@ -109,16 +109,14 @@ def _typed(project: Project, bare: Project, name: str) -> dict[str, PolicyLike]:
 def gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]], str]:
     """The comparison, the stretches where the model or a policy is invalid, and what else may be missing."""
     name, switches = varied(project), project.views.what_if.switches or not is_large(project.mdp)
-    (policies, unfinished), (bare, axis) = named_policies(project), family(project, name)
+    (policies, unfinished), (bare, axis) = named_policies(project), remember(_family, project.draft, name)
     mdp, gamma, horizon, samples = project.mdp, project.gamma, project.horizon, _samples(project, axis)
     per_step = gamma == 1 and horizon is None and compute(solve, mdp, 1.0).expected_gain != 0
     typed = _typed(project, bare, name)
-    asked = (bare, axis, gamma, horizon, typed, per_step)
-    if coarse := put_off(
-        "a few values, until the rest and the switches are found", _along, *asked, samples, switches
-    ):
-        samples, switches = samples[:: -(-len(samples) // FIRST_VALUES)], False
-    found, curves = compute(_along, *asked, samples, switches)
+    arguments = (bare, axis, samples, gamma, horizon, typed, switches, per_step)
+    if not is_large(mdp) and put_off("a few values, until the rest are found", _along, *arguments):
+        return few_values.gather(project, bare, axis, typed, per_step), {}, ""
+    found, curves = compute(_along, *arguments)
     regions: Sequence[Region] = found or ()
     value = float(project.draft.parameter_values[name])
     points, first = np.unique(np.append(value, curves.values), return_index=True)
@@ -159,8 +157,6 @@ def gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]], 
     )
     gaps = {"": (found or curves).left_out, **curves.policies_left_out}
     left_out: dict[str, Sequence[LeftOut]] = {label: gaps[label] for label in gaps if label not in unfinished}
-    if coarse:
-        return shown, left_out, f"at {len(points)} values"
     if found is None:
         why = f"{name} changes the actions, so there is" if switches else "a model this large has"
         return shown, left_out, f"at {len(points)} values; {why} no map"
@@ -173,6 +169,6 @@ def steady_policies(project: Project, name: str) -> dict[str, Policy]:
 
 
 def map_of(project: Project, name: str) -> PolicyMap:
-    bare, axis = family(project, name)
+    bare, axis = remember(_family, project.draft, name)
     preferred = tuple(as_named(policy) for policy in steady_policies(project, name).values())
     return compute(policy_map, bare, name, axis.low, axis.high, preferred=preferred, horizon=project.horizon)

@@ -36,9 +36,14 @@ _quick: set[tuple[Callable[..., Any], int]] = set()  # the last time, by functio
 @contextmanager
 def allowed() -> Iterator[dict[bytes, Work]]:
     """Gives the work that is put off inside the block, by its key in the cache."""
-    token = _postponed.set({})
+    postponed: dict[bytes, Work] = {}
+    token = _postponed.set(postponed)
     try:
-        yield _postponed.get()
+        yield postponed
+    except ModelError:
+        if postponed:  # the fault may be the partial picture's alone
+            catch_up(postponed)
+        raise
     finally:
         _postponed.reset(token)
 

@@ -53,7 +53,7 @@ class Top:
             stage = make(project)
         if not postponed:
             return self.show(stage, note)
-        headline = ["Partial: ", Span(next(iter(postponed.values())).meanwhile, "muted")]
+        headline: Rich = ["Partial: ", Span(next(iter(postponed.values())).meanwhile, "muted")]
         self._show(viewed(replace(stage, headline=headline)), partial=True)
         putting_off.catch_up(postponed)
 

@@ -1,9 +1,10 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from mdpcore import Settings, examples, learn
+from mdpcore import ModelError, Settings, evaluate, examples, learn, solve
 from mdpcore.figures.stage import to_json
 from pages.learn import page as learn_page
 from pages.paths import page as paths_page
@@ -39,14 +40,20 @@ def test_the_short_training_is_the_one_that_its_settings_give(method):
     np.testing.assert_array_equal(run.weights, learn(project.mdp, 0.614, method, 0, settings).weights)
 
 
-def test_the_coarse_curve_lies_on_the_final_one():
-    project = examples.project("world-4x3").with_gamma(0.615)
+@pytest.mark.parametrize("name", ["frozen-lake-4x4", "short-corridor", "recycling-robot"])
+def test_the_coarse_curves_are_exact_at_their_values(name):
+    project = examples.project(name).with_gamma(0.615)
     with putting_off.allowed():
         coarse = over_parameter.gather(project)[0]
     final = over_parameter.gather(project)[0]
-    shared = np.isin(final.track.points, coarse.track.points)
-    assert shared.sum() < 10 < len(shared)
-    np.testing.assert_allclose(coarse.optimum, final.optimum[shared])
+    assert len(coarse.track.points) < 10 < len(final.track.points)
+    for at, value in enumerate(coarse.track.points.tolist()):
+        there = project.with_parameters(**{coarse.track.axis.dial: value})
+        assert coarse.optimum[at] == pytest.approx(solve(there.mdp, 0.615).expected_reward)
+        for each in coarse.competitors:
+            assert each.rewards[at] == pytest.approx(
+                evaluate(there.mdp, there.policy(each.name), 0.615).expected_reward
+            )
 
 
 def test_work_that_was_quick_the_last_time_is_done_at_once(monkeypatch):
@@ -57,3 +64,13 @@ def test_work_that_was_quick_the_last_time_is_done_at_once(monkeypatch):
     putting_off.catch_up(postponed)
     with putting_off.allowed():
         assert not putting_off.put_off("less", pow, 2, 62)
+
+
+def test_a_fault_in_the_partial_picture_leads_to_the_final_one(monkeypatch):
+    class Rerun(BaseException):
+        pass
+
+    monkeypatch.setattr(putting_off.st, "rerun", Mock(side_effect=Rerun))
+    with pytest.raises(Rerun), putting_off.allowed():
+        putting_off.put_off("less", pow, 2, 63)
+        raise ModelError("The short run diverged.")
