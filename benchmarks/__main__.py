@@ -15,6 +15,7 @@ NAMES = [
     "scripts",
     "starting",
     "page_speed",
+    "page_actions",
     "experiment_pages",
     "load",
 ]

@@ -55,8 +55,9 @@ export function write({ lines: whole, colour, size, bold }, anchors, space, { me
 /** The `anchors` of a label, and its `preferences` among the places by them. */
 function wishes({ point, trace, led }, ink, view) {
   if (point) return { anchors: [{ ...view.point(...point), radius: 8, price: 0 }], preferences: led ? { least: 20 } : { lean: [1, 0], reach: 32 } };
-  const others = ink.filter((_, at) => at !== trace).flat().filter((box) => box.width < 8); // no halo, which hides nothing
-  return { anchors: curveAnchors(ink[trace], others, view), preferences: { isRival: touchesAny(others) } };
+  const [others, onOwn] = [ink.filter((_, at) => at !== trace).flat(), touchesAny(ink[trace])];
+  const lines = others.filter(({ width }) => width < 8); // no halo, which hides nothing
+  return { anchors: curveAnchors(ink[trace], lines, view), preferences: { isRival: touchesAny(others.filter((box) => !onOwn(box))) } };
 }
 
 /** All that the placing of a figure's labels needs, and that holds wherever the cursor is. */
