@@ -57,15 +57,15 @@ def float_crossings(first: Policy, second: Policy, start: object = None) -> list
             leader, led_at = np.sign(samples[decided[0]]), gammas[decided[0]]
         # The window moves to where the other policy clearly leads, so that no crossing is met twice.
         work[0] = -leader * samples - window.noise / 2
-        clear, _, trusted = first_rise(work, NEVER, window.noise)
-        if clear <= 1 and clear < trusted:
+        clear, _, trusted = first_rise(work, 0.0, NEVER, window.noise)
+        if crosses := clear <= 1 and clear < trusted:
             work[0] = -leader * samples
-            root = first_rise(work, NEVER, window.noise)[0]
+            root = first_rise(work, 0.0, NEVER, window.noise)[0]
             below = window.gamma(clear)
             at = window.gamma(root) if 0 < root <= clear else _bisected(leads, leader, below, led_at)
             found.append(Point(at))
             leader, led_at = -leader, below
-        window.reaches(clear, trusted)
+        window.move([clear] * crosses, crosses, trusted)
     return [point for point in reversed(found) if point > LOWEST]
 
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from mdpcore import progress
 from mdpcore.arrays import Floats
-from mdpcore.linear.elimination import empty_factors, factorise, substitute
+from mdpcore.linear.elimination import Factors, empty_factors, factorise, substitute
 from mdpcore.linear.equations import ChainEquations
-from mdpcore.linear.ordering import breadth_first, minimum_degree
+from mdpcore.linear.ordering import Order, breadth_first, minimum_degree
 from mdpcore.linear.policy_matrix import PolicyMatrix, rows_of
 from mdpcore.linear.series import STEPS_AT_ONCE, Series
-from mdpcore.linear.vectors import LANES
+from mdpcore.linear.vectors import LANES, lane_table
 
 MOST_LINKS = 4_000_000  # 512 MB
 SLIGHT_WORK = 5_000  # in entries of a step, as all work here
@@ -39,26 +39,37 @@ class Evaluator:
         self._order = breadth_first(self._rows, self._leaks)[0]
         self._work = 2 * self._entries + SLIGHT_WORK  # what the last chain took
         self._least = np.inf  # the least that elimination has taken in this order
-        self._calls, self._eliminating = 0, True
-        self._factors, self._table = empty_factors(0, 0), _table(self._count * (2 if weights is None else 1))
+        self._calls, self._next_review, self._served, self._eliminating = 0, 8, 1, True
+        self._factors = empty_factors(0, 0, lane_table)
+        self._table = lane_table(self._count * (2 if weights is None else 1))
+        self.eliminated = False  # whether `elimination` is that of all the last values
 
-    def follow(self, chain: PolicyMatrix, rewards: Floats) -> None:
-        """Go on to a similar chain. The order is kept, but its blocks may no longer hold."""
+    @property
+    def elimination(self) -> tuple[Order, Factors]:
+        return self._order, self._factors
+
+    def follow(self, chain: PolicyMatrix, rewards: Floats, served: int) -> None:
+        """Go on to a similar chain. The order is kept, but its blocks may no longer hold.
+
+        The last values have `served` for that many chains, by updates, which a series does not allow.
+        """
+        self._served = served
         self._chain, self._rows, self._rewards = chain, rows_of(chain), rewards
         states, places, blocks = self._order
         if len(blocks) > 2:
             self._order = states, places, blocks[[0, -1]]
 
     def values(self, gammas: Floats) -> Floats:
-        self._calls += 1
+        self._calls, self.eliminated = self._calls + 1, False
         if self._eliminating and self._work > 2 * self._least + SLIGHT_WORK:
             self._reorder()
-        review = self._calls % 32 == 8  # now and then, the other method gets its chance
+        if review := self._calls == self._next_review:  # now and then, the other method gets its chance
+            self._next_review += 32 if self._eliminating else 3 * self._calls
         if review and self._work > 2 * STEPS_AT_ONCE * self._entries:
             self._reorder()
             if self._eliminating:
                 series = Series(self._rows, self._rewards, gammas, self._weights)
-                if series.advance(self._work // self._entries // 2):
+                if series.advance(self._work // self._entries // (2 * self._served)):
                     return self._adopt(series)
             elif (results := self._eliminate(gammas, self._work)) is not None:
                 return results
@@ -89,13 +100,13 @@ class Evaluator:
         return narrow
 
     def _one_by_one(self, gammas: Floats) -> Floats:
-        table = np.empty((len(self._rewards), len(gammas)))
+        results = np.empty((len(self._rewards), len(gammas)))
         for column, gamma in enumerate(gammas.tolist()):
             with progress.part(column, len(gammas)):
                 equations = ChainEquations(self._chain, gamma, self._leaks > 0)
                 for side in range(2 if self._weights is None else 1):
-                    table[side::2, column] = equations.solve(self._rewards[side::2])
-        return table if self._weights is None else self._weights[None] @ table[::2]
+                    results[side::2, column] = equations.solve(self._rewards[side::2])
+        return results if self._weights is None else self._weights[None] @ results[::2]
 
     def _adopt(self, series: Series) -> Floats:
         self._eliminating, self._work = False, (series.steps + 2 * STEPS_AT_ONCE) * self._entries
@@ -105,26 +116,20 @@ class Evaluator:
         count = self._count
         room = min(allowance + self._entries, count * count, MOST_LINKS) + count
         if len(self._factors[1]) < room:
-            self._factors = empty_factors(count, room, _table)
+            self._factors = empty_factors(count, room, lane_table)
         rewards = self._rewards if self._weights is None else self._rewards[::2].copy()
-        table, batches, missing = self._table, [], -len(gammas) % LANES
+        results, batches, missing = self._table, [], -len(gammas) % LANES
         padded = np.append(gammas, np.zeros(missing)) if missing else gammas
         for batch in padded.reshape(-1, 1, LANES):
             work = factorise(self._rows, self._leaks, batch, self._order, self._factors, allowance)
             if work < 0:
                 return None
-            substitute(self._order, self._factors, rewards, table)
+            substitute(self._order, self._factors, rewards, results)
             self._eliminating, self._work = True, work + 4 * self._entries
             self._least = min(self._least, self._work)
             if self._weights is None and len(gammas) == LANES:
-                return table
-            batches.append(table.copy() if self._weights is None else self._weights[None] @ table)
+                self.eliminated = True
+                return results
+            batches.append(results.copy() if self._weights is None else self._weights[None] @ results)
             progress.report(len(batches) * LANES / len(padded))
         return np.hstack(batches)[:, : len(gammas)]
-
-
-def _table(rows: int) -> Floats:
-    """Rows of `LANES` floats that begin on cache lines."""
-    space = np.empty(rows * LANES + 8)
-    first = -space.ctypes.data // 8 % 8
-    return space[first : first + rows * LANES].reshape(rows, LANES)

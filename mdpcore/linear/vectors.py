@@ -9,10 +9,14 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba.core import cgutils, types
 from numba.core.datamodel import models
 from numba.extending import intrinsic, lower_builtin, register_model, type_callable
+
+from mdpcore.arrays import Floats
+from mdpcore.kernels import inner_kernel
 
 LANES = 16
 
@@ -115,3 +119,24 @@ _define(operator.iadd, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
+
+
+@inner_kernel
+def magnitude(lanes: Any) -> Any:
+    return larger(lanes, 0.0 - lanes)
+
+
+@inner_kernel
+def mean_of(rows: Any, row: Any, amounts: Floats, sides: int, side: int) -> Any:
+    """A sparse row times a table that has `sides` rows for each of its columns."""
+    total = spread(0.0)
+    for entry in range(rows.offsets[row], rows.offsets[row + 1]):
+        total += rows.weights[entry] * load(amounts, sides * rows.targets[entry] + side)
+    return total
+
+
+def lane_table(rows: int) -> Floats:
+    """Rows of `LANES` floats that begin on cache lines."""
+    space = np.empty(rows * LANES + 8)
+    first = -space.ctypes.data // 8 % 8
+    return space[first : first + rows * LANES].reshape(rows, LANES)

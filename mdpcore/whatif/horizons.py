@@ -11,7 +11,8 @@ from mdpcore.arrays import Floats, frozen
 from mdpcore.discount.comparison import Overtaking
 from mdpcore.discount.points import Point
 from mdpcore.discount.regions.first_moves import best_first_moves
-from mdpcore.discount.regions.region import Regions, joined, steady_choices
+from mdpcore.discount.regions.region import Regions, regions_between
+from mdpcore.discount.regions.runs import Runs
 from mdpcore.model.mdp import MDP
 from mdpcore.model.policy import PolicyLike
 from mdpcore.model.signatures import takes_mdp
@@ -60,7 +61,7 @@ def horizon_curves(
         frozen(plan.values[low:] @ mdp.start),
         curves,
         tuple(sorted(_crossings(curves, sizes, low), key=lambda crossing: crossing.point)),
-        Regions(tuple(joined(mdp, bounds, steady_choices(mdp, best), best)), bounds[0], bounds[-1], False),
+        Regions(regions_between(mdp, bounds, Runs.of(best)), bounds[0], bounds[-1], False),
     )
 
 

@@ -6,11 +6,11 @@ from typing import SupportsFloat
 import numpy as np
 
 from mdpcore import progress
-from mdpcore.arrays import Floats, Ints, frozen
+from mdpcore.arrays import Flags, Floats, Ints, frozen
 from mdpcore.discount.horizons import best_plan
 from mdpcore.discount.regions.first_moves import best_first_moves
 from mdpcore.discount.regions.floating import float_walk
-from mdpcore.discount.regions.region import Bits, unpacked
+from mdpcore.discount.regions.runs import Bits
 from mdpcore.model.mdp import MDP
 from mdpcore.model.policy import Policy, PolicyLike, as_policy
 from mdpcore.model.signatures import checked
@@ -78,7 +78,12 @@ def _row(mdp: MDP, horizon: int | None) -> tuple[Ints, list[Bits]]:
         plans = (best_plan(mdp, gamma, horizon) for gamma in GAMMAS.tolist())
         return np.arange(len(GAMMAS)), [np.packbits(best_first_moves(plan)) for plan in plans]
     bounds, best = float_walk(mdp, GAMMAS[0], GAMMAS[-1])
-    return np.searchsorted([bound.value for bound in bounds[1:-1]], GAMMAS), best
+    met, positions = np.unique(np.searchsorted(bounds[1:-1], GAMMAS), return_inverse=True)
+    return positions, [np.packbits(best.throughout(mdp, at, at + 1)) for at in met.tolist()]
+
+
+def _unpacked(mdp: MDP, bits: Bits) -> Flags:
+    return np.unpackbits(bits, count=len(mdp.pair_states)).view(np.bool_)
 
 
 def _share_policies(
@@ -90,20 +95,20 @@ def _share_policies(
     sums = np.column_stack([np.bincount(kinds[valid], at, len(best)) for at in np.nonzero(valid)])
     centres = sums / areas[:, None]
     popularity = sum(
-        (area * unpacked(mdp, bits) for area, bits in zip(areas, best, strict=True)), np.zeros(1)
+        (area * _unpacked(mdp, bits) for area, bits in zip(areas, best, strict=True)), np.zeros(1)
     )
     taken = np.zeros((len(preferred) + len(best), (len(mdp.pair_states) + 7) // 8), dtype=np.uint8)
     homes = np.zeros((len(taken), 2))
     for number, policy in enumerate(preferred):
         taken[number] = np.packbits(policy.probabilities > 0)
     known, choices = len(preferred), np.empty(len(best), dtype=np.int64)
-    for kind in np.lexsort((-areas, [unpacked(mdp, bits).sum() for bits in best])).tolist():
+    for kind in np.lexsort((-areas, [_unpacked(mdp, bits).sum() for bits in best])).tolist():
         fitting = np.flatnonzero(~(taken[:known] & ~best[kind]).any(axis=1))
         if len(fitting):
             distances = np.hypot(*(homes[fitting] - centres[kind]).T)
             choices[kind] = fitting[0 if fitting[0] < len(preferred) else distances.argmin()]
             continue
-        pairs = Policy(mdp, popularity * unpacked(mdp, best[kind])).likeliest_pairs
+        pairs = Policy(mdp, popularity * _unpacked(mdp, best[kind])).likeliest_pairs
         taken[known], homes[known] = (
             np.packbits(Policy.from_pairs(mdp, pairs).probabilities > 0),
             centres[kind],
@@ -114,4 +119,4 @@ def _share_policies(
     order = np.argsort(-sizes, kind="stable")
     cells = np.append(np.argsort(order)[choices], -1)[kinds]
     used = order[: np.count_nonzero(sizes)]
-    return cells, tuple(Policy(mdp, unpacked(mdp, taken[number]).astype(np.float64)) for number in used)
+    return cells, tuple(Policy(mdp, _unpacked(mdp, taken[number]).astype(np.float64)) for number in used)

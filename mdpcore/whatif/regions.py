@@ -9,7 +9,8 @@ from mdpcore import progress
 from mdpcore.discount.horizons import best_plan
 from mdpcore.discount.points import Point
 from mdpcore.discount.regions.first_moves import scan_first_moves
-from mdpcore.discount.regions.region import Region, Regions, joined, steady_choices
+from mdpcore.discount.regions.region import Region, Regions, regions_between
+from mdpcore.discount.regions.runs import Runs
 from mdpcore.model.signatures import checked
 from mdpcore.planning import check_gamma
 from mdpcore.project import Project
@@ -62,10 +63,11 @@ def parameter_regions(
     return ParameterRegions(regions, Point(family.low), Point(family.high), False, complete, left_out)
 
 
-def _regions(family: Family, gamma: float, horizon: int | None, span: Span) -> list[Region]:
+def _regions(family: Family, gamma: float, horizon: int | None, span: Span) -> tuple[Region, ...]:
     if horizon is None:
         pieces = cover(family, gamma, span)
-        switches, best = [piece.high for piece in pieces[:-1]], [np.packbits(piece.best) for piece in pieces]
+        switches = [piece.high for piece in pieces[:-1]]
+        best = Runs.of([np.packbits(piece.best) for piece in pieces])
     else:
         margin = MARGIN * (span[1] - span[0])
         scan = [value for value in family.spaced(SCANNED) if span[0] + margin < value < span[1] - margin]
@@ -75,4 +77,4 @@ def _regions(family: Family, gamma: float, horizon: int | None, span: Span) -> l
         )
         switches = [bound.value for bound in found[1:-1]]
     bounds = [Point(bound) for bound in (span[0], *switches, span[1])]
-    return joined(family.template, bounds, steady_choices(family.template, best), best)
+    return regions_between(family.template, bounds, best)

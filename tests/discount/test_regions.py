@@ -2,15 +2,20 @@ import itertools
 import pickle
 import time
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from benchmarks.models import MAIN
+from benchmarks.models import MAIN, engine, growth, inventory, seasons
 from mdpcore import MDP, ModelError, evaluate, policy_regions, progress, solve
-from mdpcore.discount import value_curves
+from mdpcore.discount import Point, value_curves
 from mdpcore.discount.regions import exact
+from mdpcore.discount.regions.region import regions_between
+from mdpcore.discount.regions.runs import Runs
+from mdpcore.linear import updates
+from mdpcore.linear.evaluator import Evaluator
 from tests.models import EXPECTED, case, every_policy, random_rows
 
 SOLVED = [name for name, expected in EXPECTED.items() if "switch_points" in expected]
@@ -180,3 +185,35 @@ def test_a_listener_can_stop_the_walk():
 
     with progress.listen(stop), pytest.raises(KeyboardInterrupt):
         policy_regions(case("frozen_lake_8x8"))
+
+
+@pytest.mark.parametrize(
+    "build", [partial(growth, 60), partial(seasons, 12, 8), partial(engine, 80), partial(inventory, 40, 8)]
+)
+def test_updates_give_the_regions_of_fresh_evaluations(build, monkeypatch):
+    mdp, evaluations, evaluated = build(), [], Evaluator.values
+    monkeypatch.setattr(Evaluator, "values", lambda *given: evaluations.append(1) or evaluated(*given))
+    updated, with_updates = policy_regions(mdp), len(evaluations)
+    monkeypatch.setattr(updates, "MOST_UPDATES", 0)
+    fresh = policy_regions(mdp)
+    assert with_updates < len(evaluations) / 2
+    assert points(updated) == pytest.approx(points(fresh), abs=1e-10)
+    for one, other in zip(updated, fresh, strict=True):
+        assert np.array_equal(one.best, other.best)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_state_changes_its_action_as_rarely_as_can_be(seed):
+    mdp, random = MDP(random_rows(seed, 5, 3, 1, ending=True)), np.random.default_rng(seed)
+    best = random.random((12, len(mdp.pair_states))) < 0.6
+    best[:, mdp.first_pairs[~mdp.ends]] |= ~np.logical_or.reduceat(best, mdp.first_pairs[~mdp.ends], axis=1)
+    regions = regions_between(mdp, list(map(Point, range(13))), Runs.of(np.packbits(best, axis=1)))
+    for region in regions:
+        assert np.array_equal(region.best, best[int(region.low) : int(region.high)].all(axis=0))
+        assert region.is_optimal(region.policy) and region.policy.is_deterministic
+    changed = [state for a, b in pairwise(regions) for state, _, _ in b.changes_from(a)]
+    for state in np.flatnonzero(~mdp.ends):
+        fewest = np.zeros(len(mdp.pairs(state)))  # changes so far, by the latest action
+        for allowed in best[:, mdp.pairs(state)]:
+            fewest = np.where(allowed, np.minimum(fewest, fewest.min() + 1), np.inf)
+        assert changed.count(mdp.states[state]) == fewest.min()

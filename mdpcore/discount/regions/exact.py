@@ -14,7 +14,7 @@ from flint import fmpq, fmpq_mat, fmpz_poly
 from mdpcore import progress
 from mdpcore.discount import rational
 from mdpcore.discount.points import Point
-from mdpcore.discount.regions.region import Bits
+from mdpcore.discount.regions.runs import Runs
 from mdpcore.discount.roots.polynomials import Root, as_fmpq, sign_changes, starts_positive
 from mdpcore.model.mdp import MDP
 
@@ -24,7 +24,7 @@ MOST_BITS = 7e7  # in all the numerators that are searched for roots: about a se
 BITS_PER_COEFFICIENT = 100  # what handling one costs, beside its own bits
 
 
-def exact_walk(mdp: MDP, low: Fraction, high: Fraction) -> tuple[list[Point], list[Bits]]:
+def exact_walk(mdp: MDP, low: Fraction, high: Fraction) -> tuple[list[Point], Runs]:
     """The regions' bounds and best pairs. Raises TooLargeError where this would be slow."""
     advantages = _Advantages(mdp)
     here, top = Root.rational(as_fmpq(low)), Root.rational(as_fmpq(high))
@@ -38,7 +38,7 @@ def exact_walk(mdp: MDP, low: Fraction, high: Fraction) -> tuple[list[Point], li
         best.append(np.packbits([numerator.is_zero() for numerator in advantages.numerators]))
         here = min(advantages.next_changes(here), default=top)
         if not here < top:
-            return [*bounds, Point.rational(high)], best
+            return [*bounds, Point.rational(high)], Runs.of(best)
         bounds.append(here.point())
         progress.report((bounds[-1].value - low) / float(high - low))
 

@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from mdpcore import progress
 from mdpcore.arrays import Flags, Floats, Ints
 from mdpcore.discount.points import Point, shortest_decimal
-from mdpcore.discount.regions.region import Bits
+from mdpcore.discount.regions.runs import Runs
 from mdpcore.planning import Solution
 
 
@@ -21,7 +21,7 @@ def best_first_moves(solution: Solution) -> Flags:
 
 def scan_first_moves(
     solve_at: Callable[[float], Solution], values: Sequence[float]
-) -> tuple[list[Point], list[Bits]]:
+) -> tuple[list[Point], Runs]:
     """Bounds from the first of the ascending values to the last, and the best pairs between them.
 
     Where a state has no action that is best at two neighbours, Brent's method finds where its two meet.
@@ -56,4 +56,4 @@ def scan_first_moves(
         else:
             bounds.append(Point(high))
             best.append(np.packbits(after & (before | switching[mdp.pair_states])))
-    return bounds, best
+    return bounds, Runs.of(best)

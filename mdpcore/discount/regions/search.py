@@ -8,7 +8,8 @@ from mdpcore.discount.rational import TooLargeError
 from mdpcore.discount.regions.exact import exact_walk
 from mdpcore.discount.regions.first_moves import scan_first_moves
 from mdpcore.discount.regions.floating import float_walk
-from mdpcore.discount.regions.region import Bits, Regions, joined, steady_choices
+from mdpcore.discount.regions.region import Regions, regions_between
+from mdpcore.discount.regions.runs import Runs
 from mdpcore.discount.roots.windows import HIGHEST, LOWEST
 from mdpcore.errors import ModelError
 from mdpcore.model import numbers
@@ -47,15 +48,15 @@ def policy_regions(mdp: MDP, low: End = 0, high: End = 1, horizon: int | None = 
         bounds, best = scan_first_moves(
             lambda at: best_plan(mdp, at, horizon), [float(low), *gammas, float(high)]
         )
-    regions = joined(mdp, bounds, steady_choices(mdp, best), best)
-    return Regions(tuple(regions), bounds[0], bounds[-1], bounds[0].exact)
+    return Regions(regions_between(mdp, bounds, best), bounds[0], bounds[-1], bounds[0].exact)
 
 
-def _walk(mdp: MDP, low: float | Fraction, high: float | Fraction) -> tuple[list[Point], list[Bits]]:
+def _walk(mdp: MDP, low: float | Fraction, high: float | Fraction) -> tuple[list[Point], Runs]:
     try:
         return exact_walk(mdp, numbers.exact(low), numbers.exact(high))
     except TooLargeError as error:
         if high <= LOWEST or low >= HIGHEST:
             limits = f"Give a range that reaches between {LOWEST} and {HIGHEST}."
             raise ModelError(f"The model is too large for exact arithmetic: {error}. {limits}") from None
-        return float_walk(mdp, max(float(low), LOWEST), min(float(high), HIGHEST))
+    bounds, best = float_walk(mdp, max(float(low), LOWEST), min(float(high), HIGHEST))
+    return list(map(Point, bounds)), best

@@ -6,18 +6,19 @@ the window tightens that bound, so no rise is missed, however narrow (Lane and R
 """
 
 import math
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from mdpcore.arrays import Flags, Floats, Ints
-from mdpcore.kernels import Positions, compiler
-from mdpcore.linear.vectors import LANES, greatest, larger, load, spread, store
+from mdpcore.arrays import Floats
+from mdpcore.kernels import compiler, inner_kernel
+from mdpcore.linear.vectors import LANES, greatest, load, magnitude, spread, store
 
 NOISE = 1e-13
 TINY = 1e-280  # smaller sizes have lost digits to underflow
 NEVER = 2.0
+OVERLAP = 1 / 8  # of windows, so that a root near one's end is seen to rise clear of the noise
 DEGREE = LANES - 1
 NODES = (1 - np.cos(np.pi * np.arange(LANES) / DEGREE)) / 2
 
@@ -36,15 +37,20 @@ _TO_BERNSTEIN = np.array(
         for j in range(LANES)
     ]
 )
+# Likewise what Bernstein coefficient j adds to those of the lower half, and of the upper one.
+_TO_LOWER = np.array([[math.comb(k, j) / 2**k for k in range(LANES)] for j in range(LANES)])
+_TO_UPPER = _TO_LOWER[::-1, ::-1].copy()
+_AT_NODES = NODES[None]
 _EVENLY = np.linspace(0, 1, LANES)[None]
 _DEPTH = 44
 WORKSPACE = _DEPTH + 8  # rows of `LANES` floats
 _SAMPLES, _CHEBYSHEV, _BERNSTEIN, _PART, _STACK = cast(
     list[int], np.arange(5)
 )  # plain ints each compile anew
+_called = compiler(_nrt=False, no_cpython_wrapper=True)  # too long to inline
 
 
-@compiler()
+@_called
 def _cut(work: Floats, row: int, at: float, upper_row: int) -> None:
     """De Casteljau: `row` becomes the polynomial on [0, at], and `upper_row` that on [at, 1]."""
     store(work, upper_row, load(work, row))
@@ -54,7 +60,7 @@ def _cut(work: Floats, row: int, at: float, upper_row: int) -> None:
         work[row, level] = work[upper_row, 0]
 
 
-@compiler()
+@_called
 def _first_above(work: Floats, row: int, level: float) -> float:
     """The first t at which the polynomial in that row exceeds the level."""
     store(work, _STACK, load(work, row))
@@ -62,14 +68,18 @@ def _first_above(work: Floats, row: int, level: float) -> float:
     while top >= _STACK:
         first, last, points = work[top, 0], work[top, DEGREE], load(work, top)
         off_chord = points - spread(first) - spread(last - first) * load(_EVENLY, 0)
-        bend = max(greatest(off_chord), greatest(spread(0.0) - off_chord))
+        bend = greatest(magnitude(off_chord))
         if first > level:
             return math.ldexp(position, -depth)
         if last > level and (depth == _DEPTH or bend < 1e-4 * NOISE):
             return math.ldexp(position + (level - first) / (last - first), -depth)
         if greatest(points) > level and depth < _DEPTH:
-            store(work, top + 1, load(work, top))
-            _cut(work, top + 1, 0.5, top)
+            lower = upper = spread(0.0)
+            for j in range(LANES):
+                lower += work[top, j] * load(_TO_LOWER, j)
+                upper += work[top, j] * load(_TO_UPPER, j)
+            store(work, top, upper)
+            store(work, top + 1, lower)
             top, position, depth = top + 1, 2 * position, depth + 1
         else:
             top, position = top - 1, position + 1
@@ -78,7 +88,7 @@ def _first_above(work: Floats, row: int, level: float) -> float:
     return NEVER
 
 
-@compiler()
+@_called
 def _last_below_zero(work: Floats, row: int, before: float) -> float:
     """The last t up to `before` at which the polynomial in that row is negative, or 0.
 
@@ -91,7 +101,7 @@ def _last_below_zero(work: Floats, row: int, before: float) -> float:
     return before * max(0.0, 1 - _first_above(work, _PART, 0.0))
 
 
-@compiler()
+@_called
 def _flat_root(work: Floats, root: float, clear: float) -> float:
     """Rounding moves a triple root far, but not the inflection at the same place."""
     for k in range(DEGREE - 1):
@@ -105,10 +115,21 @@ def _flat_root(work: Floats, root: float, clear: float) -> float:
     return inflection if inflection > 0 and abs(work[_STACK, 0]) < NOISE / 30 else root
 
 
-@compiler()
-def first_rise(work: Floats, limit: float, noise: float) -> tuple[float, bool, float]:
+@inner_kernel
+def chord(work: Floats) -> tuple[float, float, float]:
+    """The first and last of the samples in `work[0]`, and how far their polynomial can stray from that line.
+
+    It is less than three times as far as the samples do: the nodes' Lebesgue constant is 2.7.
+    """
+    first, last = work[0, 0], work[0, DEGREE]
+    return first, last, 3 * greatest(magnitude(load(work, 0) - first - (last - first) * load(_AT_NODES, 0)))
+
+
+@compiler(_nrt=False)
+def first_rise(work: Floats, start: float, limit: float, noise: float) -> tuple[float, bool, float]:
     """For the samples in `work[0]`: their root, whether they dip before it, and how far to trust them.
 
+    Only the window from `start` on counts, and `limit` and the results are shares of that part.
     A rise or a dip counts once it clears the noise. A function that stays negative up to `limit` is not
     followed further. Where the samples do not pin the polynomial down, it is trusted only while it is
     below 0 by more than its error.
@@ -125,10 +146,13 @@ def first_rise(work: Floats, limit: float, noise: float) -> tuple[float, bool, f
     if bound < 0:
         return NEVER, False, NEVER
     store(work, _BERNSTEIN, total)
+    if start > 0:
+        store(work, _PART, total)
+        _cut(work, _PART, start, _BERNSTEIN)
     if error > noise:
         return NEVER, False, _first_above(work, _BERNSTEIN, -4 * error)
     if limit < 1:
-        store(work, _PART, total)
+        store(work, _PART, load(work, _BERNSTEIN))
         _cut(work, _PART, limit, _STACK)
         if greatest(load(work, _PART)) < 0:
             return NEVER, False, NEVER
@@ -138,101 +162,3 @@ def first_rise(work: Floats, limit: float, noise: float) -> tuple[float, bool, f
     root = _last_below_zero(work, _BERNSTEIN, clear)
     dipped = _first_above(work, _PART, noise) < NEVER
     return _flat_root(work, root, clear) if clear - root > 1e-7 else root, dipped, NEVER
-
-
-@compiler(inline="always")
-def _ahead(
-    offsets: Positions, targets: Positions, chances: Floats, row: Any, values: Floats
-) -> tuple[Any, Any]:
-    value = size = spread(0.0)
-    for entry in range(offsets[row], offsets[row + 1]):
-        value += spread(chances[entry]) * load(values, 2 * targets[entry])
-        size += spread(chances[entry]) * load(values, 2 * targets[entry] + 1)
-    return value, size
-
-
-@compiler()
-def _drift(values: Floats, gammas: Floats, last: Floats) -> Floats:
-    """Per state: how far its advantages may have risen since the walk began, up to this window's end.
-
-    An advantage r + P(γV) - V(s) rises by at most the greatest rise of γV, less that of V(s). `last`
-    holds, per state at the last window's top: γV, V and the total of those rises. It is brought up to date.
-    """
-    gamma, step, within, size = load(gammas, 0), -np.inf, spread(-np.inf), 0.0
-    for state in range(len(last)):
-        at_top = gammas[0, 0] * values[2 * state, 0]
-        step, size = max(step, at_top - last[state, 0]), max(size, values[2 * state + 1, 0])
-        within = larger(within, gamma * load(values, 2 * state) - spread(at_top))
-    drifts = np.empty(len(last))
-    for state in range(len(last)):
-        value = values[2 * state, 0]
-        total = last[state, 2] + step - (value - last[state, 1])
-        last[state, 0], last[state, 1], last[state, 2] = gammas[0, 0] * value, value, total
-        ahead = greatest(within - load(values, 2 * state) + spread(value))
-        drifts[state] = total + 1.5 * ahead + 100 * NOISE * (size + abs(total))
-    return drifts
-
-
-@compiler()
-def rising_pairs(
-    offsets: Positions,
-    targets: Positions,
-    chances: Floats,
-    rewards: Floats,
-    state_offsets: Ints,
-    last: Floats,
-    ceilings: Floats,
-    pairs: Ints,
-    values: Floats,
-    gammas: Floats,
-    noise: float,
-    tied: Flags,
-    better: Ints,
-) -> tuple[float, bool, float]:
-    """`first_rise` of all the advantages over the policy `pairs`, whose `values` are as the Evaluator's.
-
-    The rows are those of `linear.tables.Choices`, and `values` has room for its post-decision states.
-    Fills `tied` per pair, and `better` with the policy that takes the pairs which rise first.
-    A pair is passed over while its entry in `ceilings`, its last advantage less the drift until then,
-    shows that it cannot have reached 0.
-    """
-    for shared in range(len(offsets) - 1 - len(tied)):
-        value, size = _ahead(offsets, targets, chances, len(tied) + shared, values)
-        store(values, 2 * (len(pairs) + shared), value)
-        store(values, 2 * (len(pairs) + shared) + 1, size)
-    work = np.empty((WORKSPACE, LANES))
-    roots, drifts = np.empty(len(pairs)), _drift(values, gammas, last)
-    tied[:] = False
-    gamma, root, dipped, trusted = load(gammas, 0), NEVER, False, NEVER
-    for state in range(len(pairs)):
-        better[state], roots[state], lead = pairs[state], NEVER, 0.0
-        threshold = -drifts[state]
-        for pair in range(np.uint64(state_offsets[state]), np.uint64(state_offsets[state + 1])):
-            if ceilings[pair] < threshold:
-                continue
-            if np.int64(pair) == pairs[state]:
-                tied[pair], ceilings[pair] = True, np.inf
-                continue
-            value, size = _ahead(offsets, targets, chances, np.int64(pair), values)
-            advantage = spread(rewards[pair, 0]) + gamma * value - load(values, 2 * state)
-            size = spread(rewards[pair, 1]) + gamma * size + load(values, 2 * state + 1)
-            store(work, _PART, advantage)
-            ceilings[pair] = work[_PART, 0] - last[state, 2]
-            samples = advantage / (size + spread(TINY * 1e-20))
-            most, least = greatest(samples), -greatest(spread(0.0) - samples)
-            tied[pair] = max(most, -least) <= noise or greatest(spread(TINY) - size) > 0
-            # A polynomial overshoots its Chebyshev samples by less than their range.
-            if tied[pair] or most + 2 * (most - least) < 0:
-                continue
-            store(work, _SAMPLES, samples)
-            gain = work[_PART, 1]
-            its_root, its_dip, its_trust = first_rise(work, min(root + 1e-11, trusted), noise)
-            trusted = min(trusted, its_trust)
-            if its_root < roots[state] or (its_root == roots[state] < NEVER and gain > lead):
-                better[state], roots[state], lead = np.int64(pair), its_root, gain
-                if its_root < root:
-                    root, dipped = its_root, its_dip
-    for state in range(len(pairs)):
-        if roots[state] > root + 1e-11:
-            better[state] = pairs[state]
-    return root, dipped, trusted

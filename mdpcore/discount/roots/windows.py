@@ -6,17 +6,18 @@ rounding error (Trefethen, Approximation Theory and Approximation Practice, chap
 """
 
 import math
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 import numpy as np
 
 from mdpcore import progress
 from mdpcore.arrays import Floats
-from mdpcore.discount.roots.chebyshev import NODES, NOISE
+from mdpcore.discount.roots.chebyshev import NODES, NOISE, OVERLAP
 
 LOWEST, HIGHEST = 0.001, 0.99999
 WIDEST, NARROWEST = 2.0, 1e-3
-OVERLAP = 1 / 8  # so that a root near a window's end is seen to rise clear of the noise
+CROWD = 26  # roots in a window
 
 
 class Window:
@@ -41,20 +42,20 @@ class Window:
         """Report how far the window has come, also during long work within it."""
         return progress.part(int(1000 * (self._first - self.top) / (self._first - self._last)), 1000)
 
-    def reaches(self, root: float, trusted: float) -> bool:
-        """Move to the root, given `first_rise`, and say so; or else move on as far as is safe."""
-        found = root <= 1 and root < trusted
-        self.top -= self.width * (root if found else min(trusted, 1) * (1 - OVERLAP))
-        if found or trusted > 1:
+    def move(self, roots: Sequence[float], stopped: bool, trusted: float) -> None:
+        """To the last of the roots that were found, if the search `stopped` there; else as far as is safe."""
+        passed = max(roots, default=0.0)
+        step = passed if stopped else max(passed, min(trusted, 1) * (1 - OVERLAP))
+        self.top -= self.width * step
+        if stopped or trusted > 1:
             # Where roots crowd, a narrow window leaves fewer functions to look at closely.
-            crowded = found and 0 < root < 1 / 16 and self.width > 4 * NARROWEST
-            growth = 0.9 if crowded else 1.1 if found else 2 if self.width < 0.4 else 1.3
+            crowded = 0 < step < len(roots) / CROWD and self.width > 4 * NARROWEST
+            growth = 0.85 if crowded else 1.1 if roots else 2 if self.width < 0.4 else 1.3
             self.width, self.noise = min(self.width * growth, WIDEST), NOISE
         elif self.width > NARROWEST:
             self.width *= 0.6
-        else:
+        elif not roots:
             self.noise *= 4  # so narrow a window is rough from rounding alone
-        return found and not self.finished
 
 
 def _logit(gamma: float) -> float:
