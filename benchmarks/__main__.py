@@ -7,6 +7,7 @@ NAMES = [
     "solving",
     "curves",
     "regions",
+    "what_if",
     "soft",
     "sampling",
     "learners",

@@ -1,4 +1,4 @@
-"""`policy_regions` beside the peers' 200-point scan, and the what-if analyses of the gallery.
+"""`policy_regions` beside the peers' 200-point scan.
 
 Run `python -m benchmarks.regions`. A peer counts only if its values match those of the regions' policies.
 """
@@ -10,7 +10,7 @@ from functools import partial
 from benchmarks.models import HELD_OUT, MAIN
 from benchmarks.scans import GAMMAS, best_scan
 from benchmarks.timing import best_time, duration, print_table, summary, times
-from mdpcore import MDP, examples, parameter_curves, parameter_regions, policy_map, policy_regions
+from mdpcore import MDP, examples, policy_regions
 from mdpcore.discount import optimal_values
 
 MOST_STATES = 1100
@@ -30,21 +30,6 @@ def rows(models: Mapping[str, Callable[[], MDP]], ratios: list[float]) -> Iterat
             yield [name, len(regions) - 1, duration(ours), duration(theirs), peer, times(theirs / ours)]
 
 
-def gallery_rows() -> Iterator[list[object]]:
-    for name in examples.names():
-        project = examples.project(name)
-        for parameter, setting in project.draft.parameters.items():
-            along = (project, parameter, setting.low, setting.high)
-            works = (
-                partial(parameter_regions, *along, project.gamma),
-                partial(parameter_curves, *along, project.gamma),
-                partial(policy_map, *along),
-            )
-            for work in works:
-                work()  # compiles
-            yield [name, parameter, len(project.mdp.states), *(duration(best_time(work)) for work in works)]
-
-
 def main() -> None:
     policy_regions(examples.load("frozen-lake-8x8"))  # compiles
     header = ["Model", "Switch points", "mdpcore", "Best peer's scan", "Its method", "Speed-up"]
@@ -52,7 +37,6 @@ def main() -> None:
         ratios: list[float] = []
         print_table(title, header, rows(models, ratios))
         print(summary(ratios))
-    print_table("What if", ["Example", "Parameter", "States", "Band", "Curves", "Map"], gallery_rows())
 
 
 if __name__ == "__main__":

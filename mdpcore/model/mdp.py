@@ -1,5 +1,6 @@
 """The MDP: valid, immutable, with labels outside and sparse arrays inside."""
 
+import copy
 import hashlib
 import json
 from collections import Counter
@@ -21,6 +22,7 @@ from mdpcore.model.variables import Variable
 
 Value = TypeVar("Value")
 Groups = Collection[Collection[object]]
+Typed = tuple[Column, Column, Mapping[int, Fraction]]
 
 
 @dataclass(frozen=True)
@@ -83,29 +85,37 @@ class MDP:
     def _adopt(self, layout: checker.Layout, costs: bool, goals: Collection[object], alike: Groups) -> None:
         rewards = 0.0 - layout.rewards if costs else layout.rewards
         pair_offsets = np.searchsorted(layout.outcome_pairs, np.arange(len(layout.pair_states) + 1))
-        start = np.zeros(len(layout.states))
-        start[list(layout.start)] = [float(weight) for weight in layout.start.values()]
         self.__setstate__(
             {
                 "states": layout.states,
                 "actions": layout.actions,
-                "start": start,
                 "state_offsets": np.searchsorted(layout.pair_states, np.arange(len(layout.states) + 1)),
                 "pair_states": layout.pair_states.astype(np.int32),
                 "pair_actions": layout.pair_actions.astype(np.int32),
                 "pair_offsets": pair_offsets,
-                "expected_rewards": np.add.reduceat(layout.probabilities * rewards, pair_offsets[:-1]),
                 "next_states": layout.next_states.astype(np.int32),
-                "probabilities": layout.probabilities,
-                "rewards": rewards,
                 "outcome_rows": layout.outcome_rows,
                 "costs": costs,
                 "variables": layout.variables,
                 "averaged": layout.averaged,
-                "_typed": (layout.typed_probabilities, layout.typed_rewards, layout.start),
             }
         )
+        typed = layout.typed_probabilities, layout.typed_rewards, layout.start
+        self._set_numbers(layout.probabilities, rewards, typed)
         self.__setstate__({"goals": self.flags(goals), "alike": self._checked_groups(alike)})
+
+    def _set_numbers(self, probabilities: Floats, rewards: Floats, typed: Typed) -> None:
+        start = np.zeros(len(self.states))
+        start[list(typed[2])] = [float(weight) for weight in typed[2].values()]
+        means = np.add.reduceat(probabilities * rewards, self.pair_offsets[:-1])
+        arrays = {"probabilities": probabilities, "rewards": rewards, "expected_rewards": means}
+        self.__setstate__({**arrays, "start": start, "_typed": typed})
+
+    def with_numbers(self, probabilities: Floats, rewards: Floats, typed: Typed) -> "MDP":
+        """The same outcomes with other numbers, which the caller has checked."""
+        mdp = copy.copy(self)
+        mdp._set_numbers(probabilities, rewards, typed)
+        return mdp
 
     def _checked_groups(self, alike: Groups) -> tuple[tuple[int, ...], ...]:
         """A state that only stays put is an ending to a learner, and is left out."""

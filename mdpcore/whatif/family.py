@@ -136,18 +136,25 @@ class Family:
             weights = {state: numbers.parse(text, parameters) for state, text in self._starts.items()}
         except NumberError:
             raise InvalidError(value) from None
-        weights = weights or dict(layout.start)
-        total = sum(weights.values())
-        shares, sums = checker.share_out(typed, self._blank, self.template.pair_offsets[:-1])
-        missed = abs(sums - 1).max() > checker.LARGEST_MISS + checker.NOISE
-        if missed or shares.min() < 0 or min(weights.values()) < 0 or not total:
+        total, probabilities = sum(weights.values()), layout.probabilities
+        if weights and (min(weights.values()) < 0 or not total):
             raise InvalidError(value)
-        start = {state: weight / total for state, weight in weights.items()}
-        return parameters, shares / sums[layout.outcome_pairs], rewards, start
+        if self._probabilities.degree:
+            shares, sums = checker.share_out(typed, self._blank, self.template.pair_offsets[:-1])
+            if abs(sums - 1).max() > checker.LARGEST_MISS + checker.NOISE or shares.min() < 0:
+                raise InvalidError(value)
+            probabilities = shares / sums[layout.outcome_pairs]
+        start = {state: weight / total for state, weight in weights.items()} or layout.start
+        return parameters, probabilities, rewards, start
 
     def at(self, value: float) -> MDP:
         """Raises InvalidError where the checker would find problems."""
         parameters, probabilities, rewards, start = self._read(value)
+        mdp, columns = self.template, [replace(column, parameters=parameters) for column in self._typed]
+        if probabilities.all():
+            return mdp.with_numbers(
+                probabilities, 0.0 - rewards if mdp.costs else rewards, (columns[0], columns[1], start)
+            )
         layout, kept = self._layout, np.flatnonzero(probabilities)
         changed = replace(
             layout,
@@ -156,12 +163,11 @@ class Family:
             next_states=layout.next_states[kept],
             probabilities=probabilities[kept],
             rewards=rewards[kept],
-            typed_probabilities=replace(self._typed[0].take(kept), parameters=parameters),
-            typed_rewards=replace(self._typed[1].take(kept), parameters=parameters),
+            typed_probabilities=columns[0].take(kept),
+            typed_rewards=columns[1].take(kept),
             start=start,
         )
-        goals = [changed.states[at] for at in np.flatnonzero(self.template.goals)]
-        return MDP.from_layout(changed, self.template.costs, goals)
+        return MDP.from_layout(changed, mdp.costs, [mdp.states[at] for at in np.flatnonzero(mdp.goals)])
 
     def is_valid(self, value: float) -> bool:
         try:

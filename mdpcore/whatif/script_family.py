@@ -1,6 +1,7 @@
-"""A script's models along a parameter. Each is compiled, since a parameter may stand anywhere in the text."""
+"""A script's models along a parameter. Each is compiled, unless the parameter only sets rewards, linearly."""
 
 import math
+from contextlib import suppress
 from typing import SupportsFloat
 
 from cachetools import LRUCache
@@ -15,7 +16,8 @@ from mdpcore.project.parts import Parameter
 from mdpcore.project.script_policies import ScriptPolicy
 from mdpcore.project.scripts.compiling import Compiled, compile_script
 from mdpcore.project.scripts.syntax import parse
-from mdpcore.whatif.family import Family, InvalidError
+from mdpcore.whatif.family import UNREMARKABLE, Family, InvalidError
+from mdpcore.whatif.linear_scripts import RewardLine, only_pays_linearly, reads
 
 MOST_STEPS = 1000  # a finer step counts as none
 QUICK = 50_000  # outcomes; a larger model is not scanned for stretches in which it is invalid
@@ -48,27 +50,40 @@ class ScriptFamily(Family):
         self._models = LRUCache[float, Compiled](MOST_ROWS, lambda model: len(model.mdp.rewards))
         self._reached: tuple[str, ...] = ()
         self.steps = steps_of(draft.parameters[self.name], self.low, self.high)
-        self.template = self._compile()
+        self._far = max(-self.low, self.high) * (1 + UNREMARKABLE / 1000)
+        self._line = self._reward_line()
+        self.template = self._line.template if self._line else self._compile()
         self._reached = self.template.states[-2:]
+        if self._line:
+            return
         if len(self.template.rewards) > QUICK:
             self.scanned = 2
         others = filter(None, map(self._valid, self.spaced(min(self.scanned, 9))))
         self.steady = all(same_pairs(self.template, other) for other in others)
 
+    def _reward_line(self) -> RewardLine | None:
+        if only_pays_linearly(self._script, self.name):
+            with suppress(ModelError):
+                return RewardLine.through(
+                    lambda value: self._compiled(value).mdp, self._far * 1e-9, self._far
+                )
+        return None
+
     @property
     def is_linear(self) -> bool:
-        return False
+        return self._line is not None and not self.steps
 
     def _compiled(self, value: float) -> Compiled:
         """Raises ModelError."""
-        if (value := self.nearest(value)) not in self._models:
+        if value not in self._models:
             parameters = {**self.project.draft.parameter_values, self.name: numbers.exact(value)}
             self._models[value] = compile_script(self._script, parameters, self._reached, exactly=False)
         return self._models[value]
 
     def _valid(self, value: float) -> MDP | None:
+        value = self.nearest(value)
         try:
-            return self._compiled(value).mdp
+            return self._line.at(value) if self._line else self._compiled(value).mdp
         except ModelError:
             return None
 
@@ -80,7 +95,7 @@ class ScriptFamily(Family):
 
     def is_valid(self, value: float) -> bool:
         try:
-            return bool(self.at(value))
+            return bool(self._line or self.at(value))
         except InvalidError:
             return False
 
@@ -95,8 +110,11 @@ class ScriptFamily(Family):
         return policy if isinstance(policy, ScriptPolicy) or not self.steady else super().competitor(policy)
 
     def policy_at(self, policy: PolicyLike, mdp: MDP, value: float) -> Policy:
-        if isinstance(policy, ScriptPolicy):
-            policy = self._compiled(value).policies.get(policy.name, policy)
+        if isinstance(policy, ScriptPolicy) and (declaration := self._script.policies.get(policy.name)):
+            same_everywhere = self._line and not reads(declaration, self.name)
+            policy = self._compiled(self._far if same_everywhere else self.nearest(value)).policies[
+                policy.name
+            ]
         return super().policy_at(policy, mdp, self.nearest(value))
 
     def reason(self, value: float) -> str:
