@@ -155,9 +155,8 @@ def _table(draft: Draft, search: str, view: Mapping[str, Any]) -> Json:
     pages = max(1, -(-len(matches) // PAGE))
     page = min(view.get("table_page", 0), pages - 1)
     if (wanted := view.get("reveal")) is not None:  # a row's id or a state's name
-        found = np.asarray(draft.rows["state"] == wanted if isinstance(wanted, str) else ids == wanted)[
-            matches
-        ]
+        labels = draft.rows["state"] if isinstance(wanted, str) else ids
+        found = np.asarray(labels == wanted)[matches]
         page = int(found.argmax()) // PAGE if found.any() else page
     positions = matches[page * PAGE : (page + 1) * PAGE]
     shown = f"{page * PAGE + 1:,}–{page * PAGE + len(positions):,} of " if pages > 1 else ""
@@ -172,15 +171,13 @@ def _rows(draft: Draft, positions: Ints) -> list[Json]:
     wrong = {row: p.message for p in reversed(draft.checked.problems) for row in ids.intersection(p.rows)}
     lines = table["line"] if "line" in table else positions + 1
     typed, meant = (frame[COLUMNS].to_numpy().tolist() for frame in (table, _meant(draft, table)))
-    return [
-        {"id": row, "line": line, "cells": cells, "problem": wrong.get(row)}
-        | (
-            {"hints": [], "unused": LEAVES_A_GOAL}
-            if draft.state(cells[0]).goal
-            else {"hints": hints, "unused": hints[3] == "0" and HAS_NO_CHANCE}
-        )
-        for row, line, cells, hints in zip(table.index.tolist(), lines.tolist(), typed, meant, strict=True)
-    ]
+    shown = []
+    for row, line, cells, hints in zip(table.index.tolist(), lines.tolist(), typed, meant, strict=True):
+        of_goal = draft.state(cells[0]).goal
+        unused = LEAVES_A_GOAL if of_goal else hints[3] == "0" and HAS_NO_CHANCE
+        about = {"problem": wrong.get(row), "hints": [] if of_goal else hints, "unused": unused}
+        shown.append({"id": row, "line": line, "cells": cells, **about})
+    return shown
 
 
 def _meant(draft: Draft, table: pd.DataFrame) -> pd.DataFrame:

@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 
 from mdpcore import examples, solve
 from mdpcore.figures.scene import Overlay, build_scene
+from mdpcore.model.policy import as_policy
 from mdpcore.model.table import text_table
 from mdpcore.project.draft import Draft
 from mdpcore.project.grid import blank_grid, resize
 from pages.ui.server import assets
 
 GRAPHS = [name for name in examples.names() if build_scene(examples.project(name).draft)["kind"] == "graph"]
-GRAPHS.remove("maximisation-bias")  # twenty arrows between two states cannot all be labelled
 
 MOUNT = """async ([scene, options, width, height]) => {
   await document.fonts.load('16px "Source Sans"');
@@ -131,6 +131,23 @@ def test_several_outcomes_have_a_stem_and_branches(page, draw):
     draw(examples.project("two-states").draft)
     expect(page.locator("[data-part=stem]")).to_have_attribute("data-rows", "0 1")
     assert labels(page) == ["50%: +5", "50%: +5", "leave: +10", "stay", "wait: −1"]
+
+
+def test_many_actions_that_differ_only_in_name_are_drawn_as_one(page, draw):
+    draft = examples.project("maximisation-bias").draft
+    policy = as_policy(draft.mdp, {"A": "left", "B": "bet 7"})
+    draw(draft, [Overlay(policy=policy.probabilities)])
+    assert labels(page) == ["1/2: +0.9", "1/2: −1.1", "bet 1 and 9 more", "left", "right"]
+    expect(page.locator(".mdp-strong").filter(has_text="bet")).to_have_count(1)
+    assert len(page.locator("[data-part=stem]").get_attribute("data-rows").split()) == 20
+
+
+def test_a_few_such_actions_and_one_that_differs_keep_their_arrows(page, draw):
+    rows = [("a", name, "b", "", "1") for name in "wxyz"]
+    draw(Draft(text_table(rows[:3])))
+    assert labels(page) == ["w: +1", "x: +1", "y: +1"]
+    draw(Draft(text_table([*rows, ("a", "v", "b", "", "2")])))
+    assert labels(page) == ["v: +2", "w and 3 more: +1"]
 
 
 def test_labels_show_as_typed(page, draw):

@@ -37,15 +37,11 @@ def _outcomes(mdp: MDP, state: int) -> Panel:
         for _, action, reached, chance, paid in table.itertuples(index=False)
     ]
     count = f"the first {MOST_ROWS} of " * (last - first > MOST_ROWS) + words.count(last - first, "row")
+    pays = f"{'mean ' * mdp.averaged}{words.noun(mdp.costs)}".capitalize()
     return table_panel(
         rows,
         "llrr",
-        [
-            "Action",
-            "Next state",
-            "Probability",
-            f"{'mean ' * mdp.averaged}{words.noun(mdp.costs)}".capitalize(),
-        ],
+        ["Action", "Next state", "Probability", pays],
         title=f"From {mdp.states[state]}",
         note=f"{count}; click a state for its own" if rows else "the episode ends here",
         grow=0.5,

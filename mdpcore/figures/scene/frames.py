@@ -18,6 +18,7 @@ Json = dict[str, Any]
 MOST_GRADED_PAIRS = 4_000  # above this a policy is sent as one bit per pair
 MOST_VALUE_TEXTS = 60_000  # over all frames; above this only the last frames have their numbers
 LEAST_NAMED_CHANCE = 0.05
+TIED = 0.75  # of its state's largest weight, from which an action counts as taken
 SHADES = 20  # on each side of 0
 
 
@@ -90,7 +91,7 @@ def _take(array: Floats, positions: Ints) -> Floats:
 def _policy(mdp: MDP, drawn: Drawn, weights: Floats, named: bool) -> Json:
     if len(drawn.pairs) > MOST_GRADED_PAIRS:
         largest = mdp.per_state(np.maximum, weights)
-        taken = (weights > 0) & (weights >= 0.75 * largest[mdp.pair_states])
+        taken = (weights > 0) & (weights >= TIED * largest[mdp.pair_states])
         return {"taken": as_bytes(np.packbits(taken[drawn.pairs] & (drawn.pairs >= 0)))}
     chances = np.clip(_take(weights, drawn.pairs), 0, 1)
     frame: Json = {"policy": as_bytes(np.rint(100 * chances))}

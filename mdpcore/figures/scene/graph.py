@@ -47,8 +47,7 @@ def graph_scene(draft: Draft, overlays: Sequence[Overlay], focus: str | None) ->
     outcomes = np.array([row.outcome for row in rows], np.int64)
     positions = np.array([mdp.index[name] for name in names] if mdp else [], np.int64)
     pairs = np.where(outcomes < 0, -1, mdp.outcome_pairs[outcomes]) if mdp else outcomes
-    drawn = Drawn(positions, pairs, outcomes)
-    return scene | {"focus": names[0] if partial else None}, drawn
+    return scene | {"focus": names[0] if partial else None}, Drawn(positions, pairs, outcomes)
 
 
 def _nodes(draft: Draft, names: Sequence[str], rows: list[DrawnRow], left_out: dict[str, int]) -> list[Json]:

@@ -1,7 +1,5 @@
 """A Draft whose states have cells, as a grid. Its moves are read from the MDP, painted or not."""
 
-from itertools import groupby
-
 import numpy as np
 
 from mdpcore import words
@@ -75,12 +73,13 @@ def grid_scene(draft: Draft) -> tuple[Json, Drawn]:
 
 def _signs(draft: Draft) -> list[Json]:
     """Equal signs side by side make one."""
-    signs = sorted(draft.signs.items())
-    runs = groupby(enumerate(signs), lambda each: (each[1][0][0], each[1][0][1] - each[0], each[1][1]))
-    return [
-        {"cell": list(run[0][1][0]), "width": len(run), "text": text}
-        for text, run in ((key[2], list(members)) for key, members in runs)
-    ]
+    signs: list[Json] = []
+    for (row, column), text in sorted(draft.signs.items()):
+        if draft.signs.get((row, column - 1)) == text:
+            signs[-1]["width"] += 1
+        else:
+            signs.append({"cell": [row, column], "width": 1, "text": text})
+    return signs
 
 
 class _Moves:
@@ -110,9 +109,8 @@ class _Moves:
         np.add.at(of_actions, mdp.pair_actions, means)
         named = np.array([HEADINGS.get(action.lower(), (0, 0)) for action in mdp.actions])
         steady = np.abs(of_actions).max(axis=1) > 0.2 * np.bincount(mdp.pair_actions)
-        usual = np.where(named.any(axis=1, keepdims=True), named, of_actions * steady[:, None])[
-            mdp.pair_actions
-        ]
+        usual = np.where(named.any(axis=1, keepdims=True), named, of_actions * steady[:, None])
+        usual = usual[mdp.pair_actions]
         means = np.where(usual.any(axis=1, keepdims=True), usual, means)
         strong = np.abs(means) > 0.6 * np.abs(means).max(axis=1, keepdims=True) + 1e-9
         return np.asarray(np.sign(means) * strong, np.int64)

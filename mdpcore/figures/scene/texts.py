@@ -1,5 +1,6 @@
 """What a picture says: typed numbers as labels, the marks on states, and the rules as a caption."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -24,7 +25,7 @@ def constant(text: str) -> float:
     try:
         return float(numbers.parse(text or "0"))
     except NumberError:
-        return float("nan")
+        return math.nan
 
 
 def _formula(text: str) -> str:
@@ -39,7 +40,7 @@ def reward_text(text: str, costs: bool) -> str:
     value = constant(text)
     if value == 0:
         return ""
-    shown = _formula(text) if value != value else words.number(value) if costs else words.signed(value)
+    shown = _formula(text) if math.isnan(value) else words.number(value) if costs else words.signed(value)
     return f"cost {shown}" if costs else shown
 
 
@@ -49,7 +50,7 @@ def chance_text(text: str) -> str:
     ('80%', '1/3', '12.5%', '1−p')
     """
     value = constant(text)
-    if value != value or re.fullmatch(r"\d\d?/\d\d?", text):
+    if math.isnan(value) or re.fullmatch(r"\d\d?/\d\d?", text):
         return _formula(text)
     return words.fine_percent(value)
 
@@ -95,11 +96,9 @@ def _starts(draft: Draft, names: Sequence[str]) -> dict[str, str]:
 @lru_cache(maxsize=256)
 def _weight_text(share: float) -> str:
     fraction = numbers.exact(share)
-    return (
-        _FRACTIONS.get(str(fraction), str(fraction))
-        if fraction.denominator < 10
-        else words.fine_percent(share)
-    )
+    if fraction.denominator >= 10:
+        return words.fine_percent(share)
+    return _FRACTIONS.get(str(fraction), str(fraction))
 
 
 def rule_sentences(draft: Draft, goals_pay: bool) -> list[str]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from mdpcore import words
 from mdpcore.arrays import Floats
-from mdpcore.figures.scene.frames import SHADES, Drawn, Json, Overlay, encode_frames
+from mdpcore.figures.scene.frames import SHADES, TIED, Drawn, Json, Overlay, encode_frames
 from mdpcore.figures.scene.grid import HEADINGS
 from mdpcore.figures.scene.section import section
 from mdpcore.figures.scene.texts import AVERAGED, constant
@@ -76,7 +76,7 @@ def _actions(mdp: MDP, count: int, weights: Floats, graded: bool) -> Json:
         options = mdp.action_counts[:count]
         lead = np.where(options > 1, (weights[pairs] * options - 1) / np.maximum(options - 1, 1), 1)
         return frame | {"sure": as_bytes(np.rint(100 * np.clip(lead, 0, 1)))}
-    tied = (weights > 0) & (weights >= 0.75 * weights[pairs][mdp.pair_states])
+    tied = (weights > 0) & (weights >= TIED * weights[pairs][mdp.pair_states])
     tied[pairs[taken]] = False
     if 0 < np.count_nonzero(tied) <= MOST_TIES:
         frame["ties"] = np.column_stack([mdp.pair_states[tied], mdp.pair_actions[tied]]).tolist()
@@ -85,10 +85,14 @@ def _actions(mdp: MDP, count: int, weights: Floats, graded: bool) -> Json:
     return frame
 
 
+def _extremes(values: Floats) -> tuple[float, float]:
+    finite = values[np.isfinite(values)]
+    return (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+
+
 def _shades(values: Floats, costs: bool) -> Json:
     """Values of one sign use the whole scale, from the one nearest to 0."""
-    finite = values[np.isfinite(values)]
-    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+    low, high = _extremes(values)
     origin = min(max(0.0, low), high)
     reach = max(high - origin, origin - low)
 
@@ -102,13 +106,12 @@ def _shades(values: Floats, costs: bool) -> Json:
         [words.amount(end, costs, 3), shade / SHADES - 1]
         for end, shade in zip(ends, shades(ends).tolist(), strict=True)
     ]
-    return {"shades": as_bytes(shades(values)), "scale": scale if finite.size else None}
+    return {"shades": as_bytes(shades(values)), "scale": scale if np.isfinite(values).any() else None}
 
 
 def _ticks(values: Floats) -> list[float]:
     """Round numbers, evenly spaced, from below all the values to above them."""
-    finite = values[np.isfinite(values)]
-    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
+    low, high = _extremes(values)
     rough = (high - low) / 5 if high - low > 1e-3 * abs(high) else abs(high) / 10 or 1
     unit = 10.0 ** math.floor(math.log10(max(rough, 1e-300)))
     step = next(size * unit for size in (1, 2, 5, 10) if size * unit >= rough * 0.999)

@@ -124,7 +124,7 @@ function labelsOf(scene, nodes, links, room) {
   const [chances, labels] = [[], []];
   for (const link of links) {
     const { text, twoWay, indices } = link;
-    const ways = link.kind === "branch" || link.outcome ? [] : indices.slice(0, twoWay ? 2 : 1);
+    const ways = link.kind === "branch" || link.outcome || link.actions > 1 ? [] : indices.slice(0, twoWay ? 2 : 1);
     const named = ways.filter((index) => chosen.has(index));
     // A named action carries its probability in its own label.
     if (named.length && scene.arrows[named[0]].name) {

@@ -1,6 +1,6 @@
 // What maps and plots of state variables share: their frames, their text and their ticks.
-import { round, shape, shortened } from "./dom.js";
-import { readFrame } from "./frames.js";
+import { longest, shortened, textAt } from "./dom.js";
+import { bytes, readFrame } from "./frames.js";
 
 const WIDTHS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
 const LONGEST_TICK = 12;
@@ -8,9 +8,8 @@ export const MOST_MARKED = 12;
 
 /** A whole number for each of `count` states. See mdpcore/figures/scene/variables.py. */
 function unpacked(text, count) {
-  if (!text) return undefined;
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  return new WIDTHS[bytes.length / count](bytes.buffer);
+  const packed = bytes(text);
+  return packed && new WIDTHS[packed.length / count](packed.buffer);
 }
 
 export function readMapFrame(scene, index) {
@@ -20,6 +19,9 @@ export function readMapFrame(scene, index) {
   const facts = (state) => [scene.actions[frame.actions?.[state] - 1], frame.values?.[state], frame.ends[state] && "the episode ends"];
   return { ...frame, describe: (state) => (state >= 0 ? [scene.states[state], ...facts(state)].filter(Boolean).join(" · ") : "") };
 }
+
+/** How sure a state's action is, from 1 to 4. */
+export const sureness = ({ sure }, state) => (sure ? Math.max(1, Math.ceil(sure[state] / 25)) : 4);
 
 /** What any frame shows, so that nothing moves while frames play. */
 export function layersOf({ frames }) {
@@ -31,7 +33,7 @@ export function layersOf({ frames }) {
 export const tickText = (label) => shortened(label.replace(/^-/, "−"), LONGEST_TICK);
 
 export function write(x, y, text, size, { anchor, name = "mdp-tick", ...more } = {}) {
-  return shape("text", { x: round(x), y: round(y), "font-size": round(size), class: name, style: anchor && `text-anchor: ${anchor}`, ...more }, text);
+  return textAt({ x, y }, text, size, { class: name, style: anchor && `text-anchor: ${anchor}`, ...more });
 }
 
 /** The positions of the labels to write, where each has `pitch` pixels and needs `room`. Round numbers are preferred. */
@@ -43,10 +45,4 @@ export function tickPlaces(labels, pitch, room) {
   return [...labels.keys()].filter((at) => (at + offset) % step === 0);
 }
 
-export function widest(labels, measure, size) {
-  const longest = labels.reduce((most, label) => (label.length > most.length ? label : most), "");
-  return measure(tickText(longest), size);
-}
-
-export const box = (x, y, width, height, attributes) =>
-  shape("rect", { x: round(x), y: round(y), width: round(width), height: round(height), ...attributes });
+export const widest = (labels, measure, size) => measure(tickText(longest(labels)), size);

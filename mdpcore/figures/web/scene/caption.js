@@ -1,5 +1,5 @@
 // The caption under a picture, wrapped by hand since SVG text does not wrap.
-import { round, shape } from "./dom.js";
+import { rect, textAt } from "./dom.js";
 
 const LEADING = 1.25;
 
@@ -22,18 +22,8 @@ export const captionHeight = (lines, size) => (lines.length ? (lines.length * LE
 /** Each line has a backing, for when a picture is panned beneath it. */
 export function drawCaption(lines, size, width, height, widthOf) {
   return lines.flatMap((line, at) => {
-    const [top, across] = [
-      height - (lines.length - at) * LEADING * size,
-      Math.min(width, widthOf(line) + size),
-    ];
-    return [
-      shape("rect", {
-        x: round((width - across) / 2),
-        y: round(top),
-        width: round(across),
-        height: round(LEADING * size),
-      }),
-      shape("text", { x: round(width / 2), y: round(top + (LEADING * size) / 2), "font-size": size }, line),
-    ];
+    const top = height - (lines.length - at) * LEADING * size;
+    const across = Math.min(width, widthOf(line) + size);
+    return [rect((width - across) / 2, top, across, LEADING * size), textAt({ x: width / 2, y: top + (LEADING * size) / 2 }, line, size)];
   });
 }

@@ -1,6 +1,7 @@
 // Points {x, y}, pills {x, y, halfWidth, halfHeight} and cubic Bézier curves [p0, p1, p2, p3].
 import { round } from "./dom.js";
 
+export const clamp = (number, low, high) => Math.max(low, Math.min(high, number));
 export const mix = (a, b, t) => ({ x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t });
 export const distance = (a, b) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
 export const moved = (point, way, by) => ({ x: point.x + way.x * by, y: point.y + way.y * by });
@@ -80,7 +81,7 @@ export function line(from, to) {
 export function loop(pill, angle, reach) {
   const way = heading(angle);
   const straight = pill.halfWidth - pill.halfHeight;
-  const centre = { x: pill.x + Math.max(-1, Math.min(1, 1.5 * way.x)) * straight, y: pill.y };
+  const centre = { x: pill.x + clamp(1.5 * way.x, -1, 1) * straight, y: pill.y };
   const end = (side) => {
     const point = moved(centre, heading(angle + 0.5 * side), pill.halfHeight);
     return rim(pill, towards(pill, point), 1.5);

@@ -54,6 +54,17 @@ function patchElement(element, description) {
 export const classes = (...names) => names.filter(Boolean).join(" ");
 export const round = (number) => Math.round(number * 10) / 10;
 export const colourOf = (token) => `color: var(--mdp-${token})`;
+export const longest = (texts) => texts.reduce((most, text) => (text.length > most.length ? text : most), "");
+
+export const rect = (x, y, width, height, attributes) =>
+  shape("rect", { x: round(x), y: round(y), width: round(width), height: round(height), ...attributes });
+
+export const textAt = ({ x, y }, text, size, attributes) =>
+  shape("text", { x: round(x), y: round(y), "font-size": round(size), ...attributes }, text);
+
+/** Pieces of a path, so that many marks can share one element. */
+export const discPath = (x, y, r) => `M${round(x - r)} ${round(y)}a${round(r)} ${round(r)} 0 1 0 0-.1z`;
+export const rectPath = (x, y, width, height) => `M${round(x)} ${round(y)}h${round(width)}v${round(height)}h${-round(width)}z`;
 
 /** Measures text in the font of `element`. Call `forget` when a font has loaded. */
 export function textMeasure(element) {

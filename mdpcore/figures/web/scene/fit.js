@@ -2,6 +2,7 @@
 // the other, so that type stays as large as it can without anything colliding.
 import { arrange, MOST_SEARCHED } from "./arrange.js";
 import { clearance, distance, lengthOf, rim, towards } from "./curves.js";
+import { bundledActions } from "./links.js";
 import { boxAround } from "./space.js";
 
 const SHORTEST_LINK = 26;
@@ -62,9 +63,8 @@ function search(scene, panel, mostZoom, options) {
  */
 export function graphFitter(scene, panel, mostZoom, options) {
   const found = new Map();
-  const count = scene.arrows.length;
-  const large = Math.max(count, scene.nodes.length) > MOST_SEARCHED;
-  const dense = count > Math.max(16, DENSE * scene.nodes.length);
+  const large = Math.max(scene.arrows.length, scene.nodes.length) > MOST_SEARCHED;
+  const dense = bundledActions(scene).flatMap(({ outcomes }) => outcomes).length > Math.max(16, DENSE * scene.nodes.length);
   const fitted = (arrows) => {
     const key = String(arrows);
     if (!found.has(key)) {

@@ -3,7 +3,7 @@
 const SHADES = 20;
 const DEEPEST = 0.56; // text in the text colour can still be read on this much of a shade
 
-const bytes = (text) => text && Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+export const bytes = (text) => text && Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
 
 function flags(text) {
   const packed = bytes(text);

@@ -1,7 +1,7 @@
 // Draws a graph's geometry under one frame.
 import { VALUE_SIZE } from "./arrange.js";
 import { arrowPaths, pathOf, pointAt, reversed, shifted } from "./curves.js";
-import { classes, colourOf, round, shape } from "./dom.js";
+import { classes, colourOf, rect, round, shape, textAt } from "./dom.js";
 import { shadeOf } from "./frames.js";
 import { LABEL_SIZE } from "./labels.js";
 
@@ -28,44 +28,23 @@ export function drawGraph(scene, geometry, frame, selection) {
       ),
     };
   };
-  const { labels } = geometry;
-  const tint = { style: colourOf(frame.colour) };
+  const { nodes, links, labels } = geometry;
+  const ring = (node) => pill(node, RING, { class: "mdp-ring", "data-part": "ring", "data-state": node.source.name });
   return [
-    shape(
-      "g",
-      {},
-      geometry.nodes.map((node) =>
-        pill(node, RING, { class: "mdp-ring", "data-part": "ring", "data-state": node.source.name }),
-      ),
-    ),
-    shape(
-      "g",
-      {},
-      geometry.links.map((link) => drawLink(link, marks(link), coloured(link))),
-    ),
-    shape(
-      "g",
-      { class: "mdp-taken", ...tint },
-      geometry.links.flatMap((link) => drawTaken(link, widths.get(link))),
-    ),
-    shape(
-      "g",
-      { class: "mdp-gaps" },
-      labels.map(({ inline, box }) => inline && pill(box, 1, {})),
-    ),
-    shape(
-      "g",
-      {},
-      geometry.nodes.map((node) => drawNode(node, frame, selection)),
-    ),
-    shape(
-      "g",
-      { "font-size": LABEL_SIZE },
-      labels.map((label) =>
-        drawLabel(label, frame, label.link && marks(label.link), label.link && coloured(label.link)),
-      ),
-    ),
+    shape("g", {}, nodes.map(ring)),
+    shape("g", {}, links.map((link) => drawLink(link, marks(link), coloured(link)))),
+    shape("g", { class: "mdp-taken", style: colourOf(frame.colour) }, links.flatMap((link) => drawTaken(link, widths.get(link)))),
+    shape("g", { class: "mdp-gaps" }, labels.map(({ inline, box }) => inline && pill(box, 1))),
+    shape("g", {}, nodes.map((node) => drawNode(node, frame, selection))),
+    shape("g", {}, labels.map((label) => drawLabel(label, frame, label.link && marks(label.link), label.link && coloured(label.link)))),
   ];
+}
+
+/** How wide a link is drawn when it is always taken. */
+function fullWidth(scene, { kind, outcome, indices }) {
+  if (kind === "branch" || outcome) return 3.5;
+  if (kind === "stem") return 4.5;
+  return scene.arrows[indices[0]].name ? 5.2 : WIDEST;
 }
 
 /** The width that the frame gives each direction of a link; 0 leaves it grey. */
@@ -84,16 +63,8 @@ function linkWidths(scene, link, frame) {
     }
     const from = way ? link.to : link.from;
     if (!frame.policy || frame.trail || frame.faded(from.index)) return 0;
-    const chance = frame.policy(indices[0]);
-    const widest =
-      link.kind === "branch" || link.outcome
-        ? 3.5
-        : link.dot
-          ? 4.5
-          : scene.arrows[indices[0]].name
-            ? 5.2
-            : WIDEST;
-    return chance < LEAST_COLOURED ? 0 : 1.2 + (widest - 1.2) * chance;
+    const chance = Math.min(1, indices.slice(0, link.actions).reduce((sum, index) => sum + frame.policy(index), 0));
+    return chance < LEAST_COLOURED ? 0 : 1.2 + (fullWidth(scene, link) - 1.2) * chance;
   });
 }
 
@@ -110,10 +81,7 @@ function strokes(link, curve, width, headed = true) {
 
 function describe({ from, to, name, chance, pays, problem, unused }) {
   const facts = [name, chance, pays].filter(Boolean).join(", ");
-  return (
-    problem ??
-    `${from} → ${to}${facts && `: ${facts}`}${unused ? ` (never taken: ${unused})` : ""}`
-  );
+  return problem ?? `${from} → ${to}${facts && `: ${facts}`}${unused ? ` (never taken: ${unused})` : ""}`;
 }
 
 const plainStrokes = new WeakMap(); // by curve, which stays the same object while its link stands still
@@ -151,14 +119,7 @@ function drawTaken(link, widths) {
 
 export function pill({ x, y, halfWidth, halfHeight }, grown, attributes) {
   const [width, height] = [2 * (halfWidth + grown), 2 * (halfHeight + grown)].map(round);
-  return shape("rect", {
-    x: round(x - width / 2),
-    y: round(y - height / 2),
-    width,
-    height,
-    rx: height / 2,
-    ...attributes,
-  });
+  return rect(x - width / 2, y - height / 2, width, height, { rx: height / 2, ...attributes });
 }
 
 function drawNode(node, frame, selection) {
@@ -178,15 +139,14 @@ function drawNode(node, frame, selection) {
     "data-part": "node",
     "data-state": source.name,
   };
-  const text = (content, down, more) => shape("text", { x: round(x), y: round(y + down), ...more }, content);
   return shape("g", attributes, [
     shape("title", {}, [source.name, source.problem, source.more].filter(Boolean).join("\n")),
     pill(node, 6, { class: "mdp-glow" }),
     pill(node, 0, { class: "mdp-body" }),
     frame.shade && pill(node, -1, shadeOf(frame.shade(index))),
     source.goal && pill(node, -4.5, { class: "mdp-goal-ring" }),
-    text(node.text, value ? -8.5 : 0, { class: "mdp-name", "font-size": node.size }),
-    value && text(value, 10, { class: "mdp-value", "font-size": VALUE_SIZE }),
+    textAt({ x, y: value ? y - 8.5 : y }, node.text, node.size, { class: "mdp-name" }),
+    value && textAt({ x, y: y + 10 }, value, VALUE_SIZE, { class: "mdp-value" }),
   ]);
 }
 
@@ -199,15 +159,13 @@ function drawLabel(label, frame, marks, coloured) {
   const attributes = {
     class: classes("mdp-label", coloured && "mdp-strong", !label.text && "mdp-chance", marks?.class),
     style: label.text ? undefined : colourOf(frame.colour),
-    x: round(box.x),
-    y: round(box.y),
     "data-part": state ? (node ? "node" : "start") : "label",
     "data-of": state ? undefined : link.kind,
     "data-state": state?.source.name,
     "data-rows": marks?.rows,
     "data-inline": label.inline ? "" : undefined,
   };
-  return shape("text", attributes, text);
+  return textAt(box, text, LABEL_SIZE, attributes);
 }
 
 /** The way of the trail's last move, as a function from 0 to 1; nothing if that move is not drawn. */

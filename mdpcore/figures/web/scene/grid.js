@@ -1,24 +1,20 @@
 // Draws a grid under one frame. Cells of one shade share one path, so that 10,000 of them stay quick,
 // and type is sized on the screen, so that detail appears as the view comes closer.
-import { moved } from "./curves.js";
-import { classes, colourOf, round, shape, shortened, shortener } from "./dom.js";
+import { classes, colourOf, discPath, longest, rect, rectPath, round, shape, shortened, shortener, textAt } from "./dom.js";
 import { shadeOf } from "./frames.js";
 import { groupBy } from "./groups.js";
 import { CELL, drawJump, drawPolicy, drawRoutes, drawTrail } from "./moves.js";
 
 const LONGEST_NAME = 14;
 const MOST_HIT_CELLS = 2500;
-const SMALLEST_TYPE = 9.5; // on the screen, as are the next two
+const SMALLEST_TYPE = 9.5; // on the screen, as are the next three
 const SMALLEST_RULED_CELL = 7;
 const SMALLEST_TAGGED_CELL = 26;
 const SMALLEST_NAMED_CELL = 90;
 
 const centreOf = ([row, column]) => ({ x: (column + 0.5) * CELL, y: (row + 0.5) * CELL });
-const square = ([row, column], inset = 0, across = 1) => {
-  const [width, height] = [round(across * CELL - 2 * inset), round(CELL - 2 * inset)];
-  return `M${round(column * CELL + inset)} ${round(row * CELL + inset)}h${width}v${height}h${-width}z`;
-};
-const disc = ({ x, y }, r) => `M${x} ${round(y - r)}a${round(r)} ${round(r)} 0 1 0 0.1 0z`;
+const square = ([row, column], inset = 0, across = 1) =>
+  rectPath(column * CELL + inset, row * CELL + inset, across * CELL - 2 * inset, CELL - 2 * inset);
 
 /** What no frame or view changes. */
 export function arrangeGrid(scene, { measure, room }) {
@@ -59,10 +55,7 @@ export function arrangeGrid(scene, { measure, room }) {
     nodeAt,
     named: new Map(nodes.map((node) => [node.source.name, node])),
     bounds: { x: 0, y: 0, width: width * CELL, height: height * CELL },
-    widestValue: measure(
-      (room.values ?? []).reduce((one, other) => (other.length > one.length ? other : one), ""),
-      1,
-    ),
+    widestValue: measure(longest(room.values ?? []), 1),
     floor: runs(nodes),
     rules: lines(height, (y) => `M0 ${y}H${width * CELL}`) + lines(width, (x) => `M${x} 0V${height * CELL}`),
     hits: shape("g", { class: "mdp-cells" }, hits),
@@ -95,13 +88,7 @@ export function drawGrid(scene, geometry, frame, selection, sight) {
   const numbered = Boolean(frame.values) && valueType >= SMALLEST_TYPE;
   const write = (text, point, size, room, name) => {
     const fitted = Math.min(size, (room * side) / measure(text, 1));
-    const attributes = {
-      class: name,
-      x: round(point.x),
-      y: round(point.y),
-      "font-size": round(fitted * pixel),
-    };
-    return fitted >= SMALLEST_TYPE - 1 && shape("text", attributes, text);
+    return fitted >= SMALLEST_TYPE - 1 && textAt(point, text, fitted * pixel, { class: name });
   };
   const outline = (name, cells, inset, width) =>
     shape("path", {
@@ -109,16 +96,17 @@ export function drawGrid(scene, geometry, frame, selection, sight) {
       d: cells.map((cell) => square(cell, inset * pixel)).join(""),
       "stroke-width": round(width * pixel),
     });
-  const cellsWhere = (nodes, test) => nodes.filter(test).map((node) => node.source.cell);
-  const picked = [
-    ...selection.cells,
-    ...[...selection.states].flatMap((name) =>
-      geometry.named.has(name) ? [geometry.named.get(name).source.cell] : [],
-    ),
-  ];
+  const having = (test) => special.filter(({ source }) => test(source));
+  const cellsOf = (nodes) => nodes.map((node) => node.source.cell);
+  const picked = [...selection.cells, ...cellsOf([...selection.states].flatMap((name) => geometry.named.get(name) ?? []))];
   const thin = Math.min(1, side / 40 + 0.3);
-  const starts = special.filter(({ source }) => source.start);
+  const [starts, tagged] = [having(({ start }) => start), side >= SMALLEST_TAGGED_CELL];
   const tint = colourOf(frame.colour);
+  const drawSign = ({ cell, width, text }) => [
+    shape("path", { class: "mdp-sign", d: square(cell, pixel, width) }),
+    write(shortened(text, 40), centreOf([cell[0], cell[1] + (width - 1) / 2]), type * 1.1, width - 0.15, "mdp-sign-text"),
+  ];
+  const writeJump = (text, point) => write(text, point, type, 2, "mdp-jump-text");
 
   return [
     shape("rect", { class: "mdp-walls", width: bounds.width, height: bounds.height }),
@@ -129,79 +117,19 @@ export function drawGrid(scene, geometry, frame, selection, sight) {
       d: side < SMALLEST_RULED_CELL ? "" : geometry.rules,
       "stroke-width": round(Math.min(side / 18, 1.2 + side / 50) * pixel),
     }),
-    shape(
-      "g",
-      {},
-      scene.grid.signs.flatMap(({ cell, width, text }) => [
-        shape("path", { class: "mdp-sign", d: square(cell, pixel, width) }),
-        write(
-          shortened(text, 40),
-          moved(centreOf(cell), { x: width - 1, y: 0 }, CELL / 2),
-          type * 1.1,
-          width - 0.15,
-          "mdp-sign-text",
-        ),
-      ]),
-    ),
-    outline(
-      "mdp-goal-cell",
-      cellsWhere(special, ({ source }) => source.goal && !source.hole),
-      Math.min(4.5, side / 9),
-      1.5 * thin,
-    ),
-    shape("path", {
-      class: "mdp-hole",
-      d: special.map((node) => (node.source.hole ? disc(node, 0.32 * CELL) : "")).join(""),
-    }),
-    outline(
-      "mdp-start-cell",
-      side < SMALLEST_TAGGED_CELL ? cellsWhere(starts, Boolean) : [],
-      side < 14 ? -2 : 1,
-      2,
-    ),
-    shape(
-      "g",
-      {},
-      side < SMALLEST_TAGGED_CELL ? [] : starts.flatMap((node) => startTag(node, side, type, measure)),
-    ),
-    shape(
-      "g",
-      { class: "mdp-jumps" },
-      scene.grid.jumps.flatMap((jump) =>
-        drawJump(jump, geometry, pixel, thin, (text, point) => write(text, point, type, 2, "mdp-jump-text")),
-      ),
-    ),
-    shape(
-      "g",
-      { class: "mdp-trail", style: tint },
-      frame.trail ? [drawTrail(geometry, frame.trail, Math.max(2 * pixel, CELL / 11))] : [],
-    ),
+    shape("g", {}, scene.grid.signs.flatMap(drawSign)),
+    outline("mdp-goal-cell", cellsOf(having(({ goal, hole }) => goal && !hole)), Math.min(4.5, side / 9), 1.5 * thin),
+    shape("path", { class: "mdp-hole", d: having(({ hole }) => hole).map(({ x, y }) => discPath(x, y, 0.32 * CELL)).join("") }),
+    outline("mdp-start-cell", tagged ? [] : cellsOf(starts), side < 14 ? -2 : 1, 2),
+    shape("g", {}, tagged ? starts.flatMap((node) => startTag(node, side, type, measure)) : []),
+    shape("g", { class: "mdp-jumps" }, scene.grid.jumps.flatMap((jump) => drawJump(jump, geometry, pixel, thin, writeJump))),
+    shape("g", { class: "mdp-trail", style: tint }, [frame.trail && drawTrail(geometry, frame.trail, Math.max(2 * pixel, CELL / 11))]),
     shape("g", {}, drawRoutes(geometry, frame.routes, Math.max(3.5 * pixel, CELL / 11))),
-    shape(
-      "g",
-      { class: "mdp-moves", style: tint },
-      frame.policy ? drawPolicy(seen, frame, side, numbered) : [],
-    ),
-    shape(
-      "g",
-      {},
-      side < 16 ? [] : seen.flatMap((node) => cellTexts(node, frame, numbered, { write, type, valueType })),
-    ),
+    shape("g", { class: "mdp-moves", style: tint }, frame.policy ? drawPolicy(seen, frame, side, numbered) : []),
+    shape("g", {}, side < 16 ? [] : seen.flatMap((node) => cellTexts(node, frame, numbered, { write, type, valueType }))),
     shape("g", {}, side < SMALLEST_NAMED_CELL ? [] : seen.map((node) => nameTag(node, write))),
-    outline(
-      "mdp-wrong-cell mdp-wrong",
-      cellsWhere(special, ({ source }) => source.problem),
-      1.5,
-      3,
-    ),
-    shape("g", { style: tint }, [
-      outline(
-        "mdp-marked-cell",
-        [...frame.marked].map((at) => scene.nodes[at].cell),
-        0,
-        3.5,
-      ),
-    ]),
+    outline("mdp-wrong-cell mdp-wrong", cellsOf(having(({ problem }) => problem)), 1.5, 3),
+    shape("g", { style: tint }, [outline("mdp-marked-cell", [...frame.marked].map((at) => scene.nodes[at].cell), 0, 3.5)]),
     outline("mdp-selected-cell mdp-selected", picked, 0, 3.5),
     geometry.hits,
   ];
@@ -229,23 +157,8 @@ function startTag(node, side, type, measure) {
   const [width, height] = [(measure(text, font) + 0.5 * font) * pixel, 1.2 * font * pixel];
   const [x, y] = [node.x - CELL / 2 + pixel, node.y + CELL / 2 - pixel - height];
   return [
-    shape("rect", {
-      class: "mdp-start-tag",
-      x: round(x),
-      y: round(y),
-      width: round(width),
-      height: round(height),
-    }),
-    shape(
-      "text",
-      {
-        class: "mdp-start-text",
-        x: round(x + width / 2),
-        y: round(y + height / 2),
-        "font-size": round(font * pixel),
-      },
-      text,
-    ),
+    rect(x, y, width, height, { class: "mdp-start-tag" }),
+    textAt({ x: x + width / 2, y: y + height / 2 }, text, font * pixel, { class: "mdp-start-text" }),
   ];
 }
 
@@ -257,34 +170,16 @@ function nameTag({ source, x, y }, write) {
 function cellTexts(node, frame, numbered, { write, type, valueType }) {
   const { source, index, ways } = node;
   const value = numbered && (ways || !source.goal) && frame.values[index];
-  const taken = value || (frame.trail && source.named && !source.goal) || (frame.policy && /[^5]/.test(ways));
-  const corner = (text, across, down, name) =>
-    write(
-      text,
-      { x: node.x + across * CELL, y: node.y + down * CELL },
-      0.72 * type,
-      across ? 0.4 : 0.8,
-      name,
-    );
-  const name = node.text;
-  const heading = [name, taken && source.note?.replace("+", "") !== value && source.note]
-    .filter(Boolean)
-    .join(" ");
-  const middle =
-    value || (!taken && (source.note || name || (source.goal && !source.hole && (type < 16 ? "G" : "goal"))));
-  const aside = frame.policy && /[^5]/.test(ways);
+  const pointed = frame.policy && /[^5]/.test(ways);
+  const filled = value || pointed || (frame.trail && source.named && !source.goal); // its middle
+  const goal = source.goal && !source.hole && (type < 16 ? "G" : "goal");
+  const middle = value || (!filled && (source.note || node.text || goal));
+  const heading = [node.text, filled && source.note?.replace("+", "") !== value && source.note].filter(Boolean).join(" ");
+  const corner = (text, across, down) =>
+    write(text, { x: node.x + across * CELL, y: node.y + down * CELL }, 0.72 * type, across ? 0.4 : 0.8, "mdp-cell-note");
   return [
-    middle &&
-      write(
-        middle,
-        node,
-        value ? valueType : 1.1 * type,
-        value ? 1 : 0.7,
-        classes("mdp-cell-text", !value && "mdp-strong"),
-      ),
-    heading &&
-      heading !== middle &&
-      corner(heading, aside ? -0.27 : 0, aside ? -0.33 : -0.28, "mdp-cell-note"),
-    source.alike && corner(source.alike, 0.29, -0.33, "mdp-cell-note"),
+    middle && write(middle, node, value ? valueType : 1.1 * type, value ? 1 : 0.7, classes("mdp-cell-text", !value && "mdp-strong")),
+    heading && heading !== middle && (pointed ? corner(heading, -0.27, -0.33) : corner(heading, 0, -0.28)),
+    source.alike && corner(source.alike, 0.29, -0.33),
   ];
 }

@@ -1,17 +1,5 @@
 // Places level labels beside their curves and nodes, where they cover nothing.
-import {
-  along,
-  heading,
-  leftOf,
-  lengthOf,
-  mix,
-  moved,
-  pointAt,
-  reversed,
-  rim,
-  tangentAt,
-  towards,
-} from "./curves.js";
+import { along, clamp, heading, leftOf, lengthOf, mix, moved, pointAt, reversed, rim, tangentAt, towards } from "./curves.js";
 import { byPrice, cheapest, Ink } from "./space.js";
 
 export const LABEL_SIZE = 16.5;
@@ -24,8 +12,8 @@ const GAPS = [5.5, 8, 12];
 
 /** The box of that width which stands `gap` from a point, in the direction `way`, with its near side at the point. */
 export function beside(point, way, gap, halfWidth) {
-  const x = halfWidth * Math.max(-1, Math.min(1, 1.6 * way.x));
-  const y = HALF_HEIGHT * Math.max(-1, Math.min(1, 1.6 * way.y));
+  const x = halfWidth * clamp(1.6 * way.x, -1, 1);
+  const y = HALF_HEIGHT * clamp(1.6 * way.y, -1, 1);
   const reach =
     gap + Math.abs(way.x) * (halfWidth - Math.abs(x)) + Math.abs(way.y) * (HALF_HEIGHT - Math.abs(y));
   return {

@@ -1,6 +1,6 @@
 // What fills a map's cells, and the legend above it.
-import { box, tickText, write } from "./axes.js";
-import { round, shape } from "./dom.js";
+import { sureness, tickText, write } from "./axes.js";
+import { longest, rect, round, shape } from "./dom.js";
 import { shadeOf } from "./frames.js";
 
 const HUES = ["policy-0", "policy-1", "policy-2", "policy-3", "learned", "bad", "good", "muted"];
@@ -96,9 +96,6 @@ function arrows(map, scene, frame) {
   return paths.map((d, level) => shape("path", { d, class: "mdp-map-arrows", "stroke-opacity": (level + 1) / 4, "stroke-width": round(Math.max(1.2, reach / 6)) }));
 }
 
-/** From 1 to 4. */
-const sureness = ({ sure }, state) => (sure ? Math.max(1, Math.ceil(sure[state] / 25)) : 4);
-
 export const LAYERS = {
   states: (map, _scene, frame) => fill(map, frame, () => undefined),
   actions(map, scene, frame) {
@@ -111,8 +108,7 @@ export const LAYERS = {
   },
   values(map, _scene, frame) {
     const shapes = fill(map, frame, (state) => frame.shade?.(state), shadeOf);
-    const longest = frame.values?.reduce((most, text) => (text.length > most.length ? text : most), "");
-    const size = longest && Math.min(map.type, 0.7 * map.tall, (0.92 * map.wide) / map.measure(longest, 1));
+    const size = frame.values && Math.min(map.type, 0.7 * map.tall, (0.92 * map.wide) / map.measure(longest(frame.values), 1));
     if (size >= SMALLEST_TEXT) eachCell(map, (state, row, column) => shapes.push(write(...middle(map, row, column), frame.values[state], size, { name: "mdp-cell-text" })));
     return shapes;
   },
@@ -130,8 +126,8 @@ export function legend(layer, scene, frame, { x, y, width, type, measure }) {
     left += measure(text, type) + 0.3 * type;
   };
   const swatches = (paints, across) => {
-    shapes.push(box(left, y - 0.4 * type, across, 0.8 * type, { class: "mdp-floor" }));
-    for (const [at, paint] of paints.entries()) shapes.push(box(left + (at * across) / paints.length, y - 0.4 * type, across / paints.length, 0.8 * type, { "shape-rendering": "crispEdges", ...paint }));
+    shapes.push(rect(left, y - 0.4 * type, across, 0.8 * type, { class: "mdp-floor" }));
+    for (const [at, paint] of paints.entries()) shapes.push(rect(left + (at * across) / paints.length, y - 0.4 * type, across / paints.length, 0.8 * type, { "shape-rendering": "crispEdges", ...paint }));
     left += across + 0.3 * type;
   };
   const ramp = (first, last, paintAt, count) => {

@@ -1,6 +1,6 @@
 // Two state variables as maps: one for each of actions, values and visits, and for each value of a small third.
-import { box, layersOf, MOST_MARKED, tickPlaces, tickText, widest, write } from "./axes.js";
-import { colourOf, round, shape } from "./dom.js";
+import { layersOf, MOST_MARKED, tickPlaces, tickText, widest, write } from "./axes.js";
+import { colourOf, discPath, rect, rectPath, round, shape } from "./dom.js";
 import { LAYERS, legend } from "./map-layers.js";
 
 const LARGEST_CELL = 56;
@@ -66,7 +66,7 @@ export function drawMaps(scene, frame, panel, { type, measure }) {
 
   const shapes = maps.map((map) =>
     shape("g", { "data-layer": map.layer, style: colourOf(frame.colour) }, [
-      box(map.x, map.y, width, height, { class: "mdp-floor" }),
+      rect(map.x, map.y, width, height, { class: "mdp-floor" }),
       ...LAYERS[map.layer](map, scene, frame),
       ...marks(map, scene, frame),
       ...(type ? axes(map) : []),
@@ -103,12 +103,12 @@ function marks(map, scene, frame) {
   const centre = ([row, column]) => [round(map.x + (column + 0.5) * wide), round(map.y + (row + 0.5) * tall)];
   const centres = (states) => states.map(map.cell).filter(Boolean).map(centre);
   const goals = size < 5 ? [] : centres([...frame.ends.keys()].filter((state) => frame.ends[state] > 1));
-  const ring = (r) => ([x, y]) => `M${round(x - r)} ${y}a${round(r)} ${round(r)} 0 1 0 0-.1z`;
-  const frames = (states) => centres(states).map(([x, y]) => `M${round(x - wide / 2)} ${round(y - tall / 2)}h${round(wide)}v${round(tall)}h${round(-wide)}z`).join("");
+  const rings = [0.32, 0.2].flatMap((share) => goals.map(([x, y]) => discPath(x, y, share * size)));
+  const frames = (states) => centres(states).map(([x, y]) => rectPath(x - wide / 2, y - tall / 2, wide, tall)).join("");
   const steps = (frame.trail?.nodes ?? []).map(map.cell);
   const [agent] = centres([frame.agent ?? -1]);
   return [
-    shape("path", { d: [...goals.map(ring(0.32 * size)), ...goals.map(ring(0.2 * size))].join(""), class: "mdp-map-mark" }),
+    shape("path", { d: rings.join(""), class: "mdp-map-mark" }),
     shape("path", { d: frames([scene.start ?? -1]), class: "mdp-map-mark", "stroke-dasharray": "3 2" }),
     frame.marked.size <= MOST_MARKED && shape("path", { d: frames([...frame.marked]), class: "mdp-map-mark mdp-map-marked" }),
     shape("path", { d: steps.map((cell, at) => (cell ? `${steps[at - 1] ? "L" : "M"}${centre(cell).join(" ")}h0` : "")).join(""), class: "mdp-plot-line" }),

@@ -3,7 +3,7 @@ import { arrange, resembles } from "./arrange.js";
 import { readMapFrame } from "./axes.js";
 import { captionHeight, captionLines, drawCaption } from "./caption.js";
 import { pointAt } from "./curves.js";
-import { colourOf, create, patch, round, shape, textMeasure } from "./dom.js";
+import { colourOf, create, longest, patch, round, shape, textMeasure } from "./dom.js";
 import { graphFitter, zoomToFit } from "./fit.js";
 import { arrowsInUse, readFrame, roomForFrames } from "./frames.js";
 import { drawGraph, lastMoveOnGraph } from "./graph.js";
@@ -73,21 +73,9 @@ export function mountScene(element, { onPick, takesActions, autoFit = true, capt
   /** On a graph the agent is a token only while it moves; at rest its node is lit. */
   function drawAgent(point = isGrid() && geometry.nodes[frame.agent]) {
     const r = round(isGrid() ? Math.max(0.2 * CELL, 4 / view.get().zoom) : 10);
-    patch(
-      agent,
-      point
-        ? [
-            shape("circle", {
-              cx: round(point.x),
-              cy: round(point.y),
-              r,
-              "stroke-width": r / 4,
-              "fill-opacity": point.source?.note ? 0.45 : 1,
-              style: colourOf(frame.colour),
-            }),
-          ]
-        : [],
-    );
+    if (!point) return patch(agent, []);
+    const look = { "stroke-width": r / 4, "fill-opacity": point.source?.note ? 0.45 : 1, style: colourOf(frame.colour) };
+    patch(agent, [shape("circle", { cx: round(point.x), cy: round(point.y), r, ...look })]);
   }
 
   function writeCaption(notes) {
@@ -138,8 +126,7 @@ export function mountScene(element, { onPick, takesActions, autoFit = true, capt
     [geometry, fitter, small] = [null, null, false];
     view.set({ x: 0, y: 0, zoom: 1 });
     footer.removeAttribute("transform");
-    const longest = scene.frames.reduce((most, { rule = "" }) => (rule.length > most.length ? rule : most), "");
-    const panel = writeCaption([longest].filter(Boolean));
+    const panel = writeCaption([longest(scene.frames.map(({ rule = "" }) => rule))].filter(Boolean));
     writeCaption([scene.frames[frameIndex]?.rule].filter(Boolean));
     const type = labels ? Math.max(12, Math.min(15, panel.width / 30, panel.height / 17)) * size.scale : 0;
     const shown = readMapFrame(scene, frameIndex);

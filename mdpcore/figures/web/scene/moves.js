@@ -1,16 +1,5 @@
 // What moves over a grid: a policy's arrows, jumps to distant cells, and trails.
-import {
-  arrowPaths,
-  bow,
-  distance,
-  leftOf,
-  mix,
-  moved,
-  pointAt,
-  tangentAt,
-  towards,
-  trimmed,
-} from "./curves.js";
+import { arrowPaths, bow, distance, leftOf, mix, moved, pointAt, tangentAt, towards, trimmed } from "./curves.js";
 import { colourOf, round, shape } from "./dom.js";
 
 export const CELL = 72; // a cell's side in the scene

@@ -1,6 +1,6 @@
 // One state variable along the bottom, under a strip for each of values, actions and visits.
-import { box, layersOf, MOST_MARKED, tickPlaces, tickText, widest, write } from "./axes.js";
-import { colourOf, round, shape } from "./dom.js";
+import { layersOf, MOST_MARKED, sureness, tickPlaces, tickText, widest, write } from "./axes.js";
+import { colourOf, discPath, rect, round, shape } from "./dom.js";
 
 const HEIGHTS = 60_000;
 
@@ -14,7 +14,7 @@ export function drawPlot(scene, frame, panel, { type, measure }) {
   const pitch = width / labels.length;
   const x = (state) => round(left + (state + 0.5) * pitch);
   const radius = round(Math.max(1.6, Math.min(type / 3 || 4, pitch * 0.42)));
-  const dot = (state, y) => `M${round(x(state) - radius)} ${round(y)}a${radius} ${radius} 0 1 0 0-.1z`;
+  const dot = (state, y) => discPath(x(state), y, radius);
   const states = [...labels.keys()];
   const rule = (y) => shape("path", { d: `M${round(left)} ${round(y)}h${round(width)}`, class: "mdp-gridline" });
   const side = (y, text) => type && write(left - type / 2, y, text, type, { anchor: "end" });
@@ -36,8 +36,7 @@ export function drawPlot(scene, frame, panel, { type, measure }) {
       const step = height / scene.actions.length;
       const y = (action) => top + height - (action + 0.5) * step;
       const taken = states.filter((state) => frame.actions?.[state]);
-      const sureness = (state) => Math.ceil((frame.sure?.[state] || (frame.sure ? 1 : 100)) / 25);
-      const dots = (level) => taken.filter((state) => sureness(state) === level).map((state) => dot(state, y(frame.actions[state] - 1)));
+      const dots = (level) => taken.filter((state) => sureness(frame, state) === level).map((state) => dot(state, y(frame.actions[state] - 1)));
       return [
         ...tickPlaces(scene.actions, step, 1.5 * type || height / 4).flatMap((action) => [rule(y(action)), side(y(action), tickText(scene.actions[action]))]),
         shape("path", { d: frame.ties.map(([state, action]) => dot(state, y(action))).join(""), class: "mdp-plot-dots" }),
@@ -64,7 +63,7 @@ export function drawPlot(scene, frame, panel, { type, measure }) {
   const [heading, bottom] = [2 * type || 6, panel.y + panel.height - 2.6 * type];
   const unit = Math.max(10, bottom - panel.y - layers.length * heading) / weights.reduce((sum, weight) => sum + weight);
   const shapes = [];
-  const band = (state, kind) => box(x(state) - Math.max(1, pitch / 2), panel.y + heading, Math.max(2, pitch), Math.max(0, bottom - panel.y - heading), { class: kind });
+  const band = (state, kind) => rect(x(state) - Math.max(1, pitch / 2), panel.y + heading, Math.max(2, pitch), Math.max(0, bottom - panel.y - heading), { class: kind });
   shapes.push(...states.filter((state) => frame.ends[state] && pitch > 1).map((state) => band(state, "mdp-floor")));
   shapes.push(...(frame.marked.size <= MOST_MARKED ? [...frame.marked] : []).map((state) => band(state, "mdp-plot-marked")));
   let top = panel.y;

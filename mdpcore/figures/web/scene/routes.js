@@ -1,20 +1,5 @@
 // Gives every link its curve: each takes the cheapest of a few shapes, given those already drawn.
-import {
-  along,
-  bow,
-  clearance,
-  distance,
-  heading,
-  leftOf,
-  line,
-  loop,
-  mix,
-  moved,
-  pointAt,
-  rim,
-  towards,
-  trimmed,
-} from "./curves.js";
+import { along, bow, clearance, distance, heading, leftOf, line, loop, mix, moved, pointAt, rim, towards, trimmed } from "./curves.js";
 import { groupBy } from "./groups.js";
 import { beside, LABEL_SIZE } from "./labels.js";
 import { byPrice, cheapest } from "./space.js";

@@ -1,5 +1,5 @@
 // A raster of what already occupies the picture, so that a route or a label can be priced quickly.
-import { clearance, lengthOf, pointAt } from "./curves.js";
+import { clamp, clearance, lengthOf, pointAt } from "./curves.js";
 
 const MARGIN = 260;
 const MOST_CELLS_ACROSS = 1300;
@@ -31,7 +31,7 @@ class Raster {
     const { left, top, size, columns, rows } = this;
     return [
       Math.max(0, Math.round((x - halfWidth - left) / size)),
-      Math.max(0, Math.min(columns, Math.round((x + halfWidth - left) / size))),
+      clamp(Math.round((x + halfWidth - left) / size), 0, columns),
       Math.max(0, Math.round((y - halfHeight - top) / size)),
       Math.min(rows, Math.round((y + halfHeight - top) / size)),
     ];
@@ -50,7 +50,7 @@ class Raster {
 }
 
 function samples(curve, step) {
-  const count = Math.max(2, Math.min(400, Math.ceil(lengthOf(curve) / step)));
+  const count = clamp(Math.ceil(lengthOf(curve) / step), 2, 400);
   return Array.from({ length: count + 1 }, (_, at) => pointAt(curve, at / count));
 }
 
@@ -90,7 +90,7 @@ export class Space {
 
   /** The price of running along other curves and near nodes, but for the pills in `ends`. Stops at `limit`. */
   routeCost(curve, ends, limit) {
-    const count = Math.max(3, Math.min(120, Math.ceil(lengthOf(curve) / ROUTE_STEP)));
+    const count = clamp(Math.ceil(lengthOf(curve) / ROUTE_STEP), 3, 120);
     let cost = 0;
     for (let step = 0; step <= count && cost < limit; step++) {
       const point = pointAt(curve, step / count);

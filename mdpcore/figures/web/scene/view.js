@@ -1,4 +1,5 @@
 // Which part of a scene is in sight: screen = scene * zoom + (x, y), within the svg.
+import { clamp } from "./curves.js";
 
 const LEAST_ZOOM = 0.01;
 const MOST_ZOOM = 6;
@@ -18,7 +19,7 @@ export function createView(svg, { onChange, fit }) {
     panBy: (dx, dy) => view.set({ x: state.x + dx, y: state.y + dy }),
     zoomAt(factor, clientX, clientY) {
       const { x, y } = local(clientX, clientY);
-      const zoom = Math.max(Math.min(LEAST_ZOOM, state.zoom), Math.min(MOST_ZOOM, state.zoom * factor));
+      const zoom = clamp(state.zoom * factor, Math.min(LEAST_ZOOM, state.zoom), MOST_ZOOM);
       view.set({
         zoom,
         x: x - ((x - state.x) * zoom) / state.zoom,
@@ -66,7 +67,7 @@ export function navigate(element, view, allows, onMove) {
     event.preventDefault();
     onMove();
     // A trackpad's pinch arrives as small turns with Ctrl.
-    const turn = event.ctrlKey ? Math.max(-40, Math.min(40, event.deltaY)) / 120 : event.deltaY / 280;
+    const turn = event.ctrlKey ? clamp(event.deltaY, -40, 40) / 120 : event.deltaY / 280;
     view.zoomAt(2 ** -turn, event.clientX, event.clientY);
   }
   element.addEventListener("wheel", onWheel, { passive: false });
