@@ -68,6 +68,7 @@ class Cohort:
         self.mdp = mdp = policy.mdp
         self.method, pairs, states = method, len(mdp.pair_states), len(mdp.states)
         rewards, self.unit = _in_units(mdp.rewards) if tuning.adaptive else (mdp.rewards, 1.0)
+        self.weight_unit = self.unit if method.learns == "Q" else 1.0  # θ has none
         self.world = simulator(mdp, 0, rewards)
         self.trail, self.episode = np.zeros(tuning.step_limit + 1, MOVE), np.zeros(1, EPISODE)
         self.tally = np.zeros(len(streams), TALLY)
@@ -170,10 +171,8 @@ def _learner(own: Floats, trail: Records, episode: Records) -> Learner:
 
 @inner_kernel
 def _start(world: Simulator, learner: Learner, rule: Rule, number: int) -> int:
-    episode, anywhere = (
-        learner.episode[0],
-        rule.random_starts > 0 and uniform(world.stream) < rule.random_starts,
-    )
+    episode = learner.episode[0]
+    anywhere = rule.random_starts > 0 and uniform(world.stream) < rule.random_starts
     episode["number"], episode["length"], episode["random_start"] = number, 0, anywhere
     episode["limit"] = rule.random_limit if anywhere else rule.step_limit
     if not rule.typed:
@@ -185,9 +184,8 @@ def _start(world: Simulator, learner: Learner, rule: Rule, number: int) -> int:
 @inner_kernel
 def _estimate(world: Simulator, learner: Learner, log: Log, state: int) -> float:
     state = seen(world, state)
-    return log.unit * (
-        largest(world, learner.weights, state) if log.learns_q else float(learner.values[state])
-    )
+    estimate = largest(world, learner.weights, state) if log.learns_q else float(learner.values[state])
+    return log.unit * estimate
 
 
 @inner_kernel
@@ -196,9 +194,8 @@ def _earned(learner: Learner, log: Log, with_bonus: bool) -> float:
     earned, length = 0.0, np.int64(moves_made(learner))
     for back in range(length):
         made = learner.trail[position(length - 1 - back)]
-        earned = (
-            log.unit * made["reward"] if with_bonus else log.rewards[made["outcome"]]
-        ) + log.gamma * earned
+        reward = log.unit * made["reward"] if with_bonus else log.rewards[made["outcome"]]
+        earned = reward + log.gamma * earned
     return earned
 
 
@@ -211,12 +208,22 @@ def _took(world: Simulator, learner: Learner, pair: int) -> bool:
 
 
 @inner_kernel
+def _error(world: Simulator, learner: Learner, log: Log) -> float:
+    """The root mean square distance of the estimates from the exact values."""
+    squares = 0.0
+    for state in world.acting:
+        squares += (_estimate(world, learner, log, state) - log.exact[state]) ** 2
+    return math.inf if math.isnan(squares) else math.sqrt(squares / max(1, len(world.acting)))
+
+
+@inner_kernel
 def _measure(world: Simulator, learner: Learner, rule: Rule, log: Log, tallies: Records, run: int) -> int:
     """Count the episode that was just played. Returns about how many moves' worth of work it was."""
     tally, length = tallies[run], np.int64(moves_made(learner))
     last, number, work = learner.trail[length]["state"], tally["episodes"], int(length)
     cut_off = length == rule.step_limit and not ends(world, last)
-    tally["episodes"], tally["moves"] = number + 1, tally["moves"] + length
+    tally["episodes"] += 1
+    tally["moves"] += length
     tally["cut_off"] += cut_off
     if log.sums.shape[2]:
         at = position(number if log.width == 1 else number // log.width)
@@ -224,11 +231,7 @@ def _measure(world: Simulator, learner: Learner, rule: Rule, log: Log, tallies: 
         log.sums[MOVES, run, at] += length
         log.sums[TAKEN, run, at] += log.watched >= 0 and _took(world, learner, log.watched)
         if len(log.exact) and (number + 1 == (at + 1) * log.width or number + 1 == rule.episodes):
-            squares = 0.0
-            for state in world.acting:
-                squares += (_estimate(world, learner, log, state) - log.exact[state]) ** 2
-            error = math.sqrt(squares / max(1, len(world.acting)))
-            log.sums[ERRORS, run, at] = math.inf if math.isnan(error) else error
+            log.sums[ERRORS, run, at] = _error(world, learner, log)
             work += len(learner.weights) // 16
         return work
     for t in range(length):

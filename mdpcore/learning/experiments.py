@@ -148,9 +148,7 @@ def experiment(
         if scores:
             worths.add(np.array(scores).T)
         cut_off += int(cohort.tally["cut_off"].sum())
-        weights += list(
-            cohort.weights[: most_kept - len(weights)] * (cohort.unit if record.learns == "Q" else 1)
-        )
+        weights += list(cohort.weights[: most_kept - len(weights)] * cohort.weight_unit)
     curves = {name: own.curve() for name, own in (measures | ({"worth": worths} if worth else {})).items()}
     return Experiment(mdp, gamma, method, tuning, runs, cut_off, curves, first, frozen(np.array(weights)))
 

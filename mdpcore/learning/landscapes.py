@@ -64,10 +64,8 @@ def landscape(
         return Policy(mdp, np.maximum(origin + point @ directions, 0.0))
 
     def climb(point: Floats) -> tuple[float, Floats]:
-        values, advantages, visits = objective.slope(policy_at(point).probabilities)
-        return objective.scale * float(mdp.start @ values), directions @ (
-            visits[mdp.pair_states] * advantages
-        )
+        worth, per_pair = objective.height_and_slopes(policy_at(point).probabilities)
+        return worth, directions @ per_pair
 
     count = next(counts for most, counts in POINTS.items() if len(mdp.rewards) <= most)[len(pairs) - 1]
     chances, shape = np.linspace(0, 1, count), (count,) * len(pairs)

@@ -82,6 +82,15 @@ def moves_made(learner: Learner) -> int:
 
 
 @inner_kernel
+def note_returns(learner: Learner, rule: Rule) -> None:
+    """Make each move's target its return, G = R + γ × the next move's G."""
+    earned = 0.0
+    for t in range(moves_made(learner) - 1, -1, -1):
+        made = learner.trail[position(t)]
+        earned = made["target"] = made["reward"] + rule.gamma * earned
+
+
+@inner_kernel
 def chosen(learner: Learner, rule: Rule, drawn: int) -> int:
     """The pair to take next: the one that was drawn, unless the user typed one."""
     if rule.typed and learner.trail[moves_made(learner)]["pair"] != NOT_TYPED:

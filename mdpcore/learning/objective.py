@@ -62,12 +62,9 @@ class Objective(NamedTuple):
         earned = policy_mean(mdp, policy.probabilities, mdp.expected_rewards) + bonus
         if self.gamma == 1 and not self.per_step:
             visits = chain(mdp, policy).visits[bonus > 0]
-            endless = np.isinf(visits).any()  # and so at a loss, or the soft optimum would be endless too
-            return (
-                -np.inf
-                if endless
-                else self._replace(entropy=0).worth(policy) + float(visits @ bonus[bonus > 0])
-            )
+            if np.isinf(visits).any():  # and so at a loss, or the soft optimum would be endless too
+                return -np.inf
+            return self._replace(entropy=0).worth(policy) + float(visits @ bonus[bonus > 0])
         values = Equations(mdp, policy.probabilities, self.below_one).solve_once(earned)
         return self.scale * float(mdp.start @ values)
 
@@ -77,6 +74,11 @@ class Objective(NamedTuple):
         return slope_at(
             mdp, chances, self.below_one, self.entropy, mdp.expected_rewards, self.scale * mdp.start
         )
+
+    def height_and_slopes(self, chances: Floats) -> tuple[float, Floats]:
+        """For a climb: the worth at γ below 1, and per pair its slope along that pair's chance."""
+        values, advantages, visits = self.slope(chances)
+        return self.scale * float(self.mdp.start @ values), visits[self.mdp.pair_states] * advantages
 
     @property
     def below_one(self) -> float:

@@ -32,9 +32,9 @@ def greedy_policy(mdp: MDP, q: Floats) -> Policy:
 
 def policy_of(learns: str, weights: Floats, first: Policy) -> Policy:
     """The policy of a method that learns θ, Q or V. The last keeps the one that it started with."""
-    return (
-        first if learns == "V" else (greedy_policy if learns == "Q" else softmax_policy)(first.mdp, weights)
-    )
+    if learns == "V":
+        return first
+    return greedy_policy(first.mdp, weights) if learns == "Q" else softmax_policy(first.mdp, weights)
 
 
 def exploring(policy: Policy, epsilon: float) -> Policy:

@@ -39,18 +39,14 @@ class Review:
 
     solution: Solution
     objective: Objective
-    target: (
-        Policy | None
-    )  # in place of the optimum: the soft one, or the best found for states that look alike
+    target: Policy | None  # in place of the optimum: the soft one, or the best found for states alike
     optimum: float
     earned: Evaluation | None  # with a bonus: what the learned policy is worth without it
     best: Flags  # per pair: the best actions, bonus aside
     stake: float  # the size of the optimum or, where that is 0, the cost of the least mistake
     curve: Floats  # per snapshot; the first is that of the uniform policy
     capped: Floats  # the same for wording: a finite total that overflowed is not infinite here
-    agreement: (
-        Floats  # per state: the chance that the learned policy takes a best action, or acts as a mixed target
-    )
+    agreement: Floats  # per state: the chance of taking a best action, or of acting as a mixed target does
     losses: Floats  # per state: its part of the shortfall from the optimum
     exact: Floats  # per state: the values that the method aims at
     errors: Floats  # per snapshot: its root mean square distance from them; nan if it learns no values
@@ -112,15 +108,13 @@ def review(run: Run) -> Review:
     else:
         optimum, aimed = objective.worth(target), target.probabilities
         exact, advantages, _ = objective.slope(aimed)
-        regrets = (
-            bonuses(mdp, aimed, objective.entropy) - bonuses(mdp, chances, objective.entropy) - advantages
-        )
+        forgone = bonuses(mdp, aimed, objective.entropy) - bonuses(mdp, chances, objective.entropy)
+        regrets = forgone - advantages
         best, agreeing = _against(target, objective.entropy, advantages, chances)
         best = best if mdp.alike else solution.best
     visits = Equations(mdp, chances, near.gamma).visits(np.array(mdp.start))
     losses = np.bincount(mdp.looks, visits * policy_mean(mdp, chances, regrets), len(visits))
-    misses = np.array([run.values_at(at) - exact for at in range(len(curve))])[:, ~mdp.absorbing]
-    errors = np.sqrt((misses**2).sum(axis=1) / max(1, misses.shape[1]))
+    may_be_cautious = target is None and -math.inf < curve[-1] < optimum
     return Review(
         solution=solution,
         objective=objective,
@@ -134,11 +128,9 @@ def review(run: Run) -> Review:
         agreement=frozen(mdp.ends + mdp.per_state(np.add, agreeing)),
         losses=frozen(np.asarray(losses * objective.scale, np.float64)),
         exact=exact,
-        errors=frozen(errors if method.learns_values else errors * np.nan),
+        errors=frozen(_errors(run, exact)),
         predicts=method.predicts,
-        caution=_caution(run, near, objective)
-        if target is None and -math.inf < curve[-1] < optimum
-        else None,
+        caution=_caution(run, near, objective) if may_be_cautious else None,
     )
 
 
@@ -150,9 +142,16 @@ def _against(target: Policy, entropy: float, advantages: Floats, chances: Floats
     mdp, aimed = target.mdp, target.probabilities
     mixing = (over_row(mdp, np.ones(len(aimed))) > 1) | (entropy > 0)
     tied = advantages >= over_state(mdp, np.maximum, advantages) - TIE * np.abs(mdp.expected_rewards).max()
-    return np.where(mixing, aimed > ENOUGH, tied), np.where(
-        mixing, np.minimum(aimed, chances), chances * tied
-    )
+    best = np.where(mixing, aimed > ENOUGH, tied)
+    return best, np.where(mixing, np.minimum(aimed, chances), chances * tied)
+
+
+def _errors(run: Run, exact: Floats) -> Floats:
+    count = len(run.snapshots)
+    if not run.record.learns_values:
+        return np.full(count, np.nan)
+    misses = np.array([run.values_at(at) - exact for at in range(count)])[:, ~run.mdp.absorbing]
+    return np.asarray(np.sqrt((misses**2).sum(axis=1) / max(1, misses.shape[1])))
 
 
 def yardstick(method: Method, policy: Policy, gamma: float) -> Floats:

@@ -29,10 +29,8 @@ class Snapshot:
     weights: Floats  # per pair: θ or Q
     values: Floats  # per state: V, which may be a baseline or a critic
     memory: Floats  # the tables of its own that a method for Q keeps
-    visits: (
-        Floats  # per state, since the snapshot before, to its row; for an exact method, the discounted visits
-    )
-    mean_return: float  # likewise, of the episodes from the model's own start; nan if there were none
+    visits: Floats  # per state: to its row since the snapshot before, or an exact method's discounted visits
+    mean_return: float  # of the episodes since then from the model's own start; nan if there were none
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +81,8 @@ class Run:
         weights = self.snapshots[snapshot].weights
         learns = self.record.learns
         if learns == "Q" and temperature is not None:
-            return softmax_policy(
-                self.mdp, -weights / check_number(temperature, "temperature", 1e-100, 1e100)
-            )
+            temperature = check_number(temperature, "temperature", 1e-100, 1e100)
+            return softmax_policy(self.mdp, -weights / temperature)
         policy = policy_of(learns, weights, self.first)
         last = self.snapshots[snapshot] is self.snapshots[-1]
         return Policy.from_pairs(self.mdp, policy.likeliest_pairs) if last and learns == "Q" else policy

@@ -17,11 +17,10 @@ VALUE_MEMORY = 0.8  # likewise for the targets behind a state's value
     BATCH_VISITS,
     SQUARES,  # per state: the running mean of the squared gradient
     AGES,  # per state: the total weight in that mean
-    LIKELIEST,  # per state: which of its actions to try first
     LISTED,  # the states that this batch has visited
     COUNT,  # how many they are
     TABLES,
-) = range(10)
+) = range(9)
 LAST_GRADIENT, BRAKES = CREDITS, ERRORS  # an exact method has no other use for those tables
 
 PULL = "How hard θ is pulled back to 0, towards equal chances."
@@ -44,19 +43,10 @@ CLIMB = (
 
 
 @inner_kernel
-def _act(world: Simulator, learner: Learner, rule: Rule, state: int) -> int:
-    """Draw a pair by π. Trying the likeliest first spares most draws the search."""
-    first, stop, sums = world.state_offsets[state], world.state_offsets[state + 1], learner.chance_sums
-    chance, pair = uniform(world.stream), position(first + int(learner.memory[LIKELIEST, state]))
-    if (chance >= sums[pair]) | (chance <= sums[pair] - learner.chances[pair]):
-        pair = locate(sums, first, stop, chance)
-    return chosen(learner, rule, pair)
-
-
-@inner_kernel
 def play(world: Simulator, learner: Learner, rule: Rule, state: int) -> tuple[int, float, int]:
     """As `take`, by π. The reward includes the bonus −T log π(A|S), whose mean is T times the entropy."""
-    pair = _act(world, learner, rule, state)
+    first, stop = world.state_offsets[state], world.state_offsets[state + 1]
+    pair = chosen(learner, rule, locate(learner.chance_sums, first, stop, uniform(world.stream)))
     t, reward, state = take(world, learner, rule, pair)
     if rule.entropy > 0:
         reward = learner.trail[t]["reward"] = reward - rule.entropy * math.log(learner.chances[pair] + TINY)
@@ -135,7 +125,7 @@ def climb(world: Simulator, learner: Learner, rule: Rule, state: int, step_size:
         kept, step = max(0.0, 1 - step_size * rule.exploration), step_size / size
         for pair in range(first, stop):
             learner.weights[pair] = kept * learner.weights[pair] + step * memory[GRADIENT, pair]
-        _softmax(learner, state, first, stop)
+        _softmax(learner, first, stop)
 
 
 @inline_kernel
@@ -155,12 +145,11 @@ def climb_everywhere(world: Simulator, learner: Learner, rule: Rule) -> None:
 
 
 @inner_kernel
-def _softmax(learner: Learner, state: int, first: int, stop: int) -> None:
+def _softmax(learner: Learner, first: int, stop: int) -> None:
     """π(a|s) = exp(−θ[s,a]) / Σ_b exp(−θ[s,b]), for one state's pairs."""
     lowest, total = math.inf, 0.0
     for pair in range(first, stop):
-        if learner.weights[pair] < lowest:
-            lowest, learner.memory[LIKELIEST, state] = learner.weights[pair], pair - first
+        lowest = min(lowest, learner.weights[pair])
     for pair in range(first, stop):
         learner.chances[pair] = math.exp(lowest - learner.weights[pair])
         total += learner.chances[pair]

@@ -31,10 +31,8 @@ def aim_of(solution: Solution, entropy: float) -> tuple[Objective, Policy | None
         except ModelError:
             if gamma < 1:
                 raise
-            objective, target = (
-                objective._replace(per_step=True),
-                soft_optimum(mdp, NEARLY_ONE, entropy).policy,
-            )
+            objective = objective._replace(per_step=True)
+            target = soft_optimum(mdp, NEARLY_ONE, entropy).policy
     return objective, target
 
 
@@ -66,11 +64,9 @@ def _climb(objective: Objective, weights: Floats) -> Policy:
     def loss(theta: Floats) -> tuple[float, Floats]:
         progress.report(0.0)
         chances = softmax_policy(mdp, theta[mdp.shared_pairs]).probabilities
-        values, advantages, visits = objective.slope(chances)
-        gradient = own * over_row(mdp, visits[mdp.pair_states] * chances * advantages)
-        return -objective.scale * float(mdp.start @ values) / unit, gradient / unit
+        worth, slopes = objective.height_and_slopes(chances)
+        return -worth / unit, own * over_row(mdp, chances * slopes) / unit
 
     options = {"maxfun": 60, "ftol": 1e-13, "gtol": 1e-9}
-    return softmax_policy(
-        mdp, minimize(loss, weights, jac=True, method="L-BFGS-B", options=options).x[mdp.shared_pairs]
-    )
+    peak = minimize(loss, weights, jac=True, method="L-BFGS-B", options=options).x
+    return softmax_policy(mdp, peak[mdp.shared_pairs])

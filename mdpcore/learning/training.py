@@ -61,7 +61,7 @@ def learn(
         memory[: len(record.twins)] *= cohort.unit
         taken = Snapshot(
             count=int(tally["episodes"]),
-            weights=frozen(cohort.weights[0] * (cohort.unit if learns_q else 1.0)),
+            weights=frozen(cohort.weights[0] * cohort.weight_unit),
             values=frozen(cohort.values[0] * cohort.unit),
             memory=frozen(memory),
             visits=frozen(visits.copy() if record.exact else visits[mdp.looks]),

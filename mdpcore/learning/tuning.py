@@ -58,20 +58,23 @@ def effort(mdp: MDP) -> int:
     return max(1, min(pairs // 64, 8), min(pairs // 400, 32))
 
 
+def _step_limit(mdp: MDP, gamma: float, method: Method, settings: Settings) -> int:
+    """The default for adaptive steps: until γ^t is faint, but no longer than the model's size calls for."""
+    faint = 0.001 if settings.entropy and "entropy" in method.options else 0.01  # a cut would shift a mix
+    fading = math.log(faint) / math.log(gamma) if 0 < gamma < 1 else gamma * 1000
+    # Where nothing ends or fades, each further move only adds noise to a whole return.
+    enough = 100 if method.bootstraps or gamma < 1 or mdp.absorbing.any() else 30
+    return max(20, min(math.ceil(fading), max(enough, 2 * len(mdp.states)), 1000))
+
+
 def tune(mdp: MDP, gamma: float, method: Method, settings: Settings) -> Tuning:
     """Fill in the defaults. They depend on γ and on the model's size, and not on its numbers."""
-    if not isinstance(settings, Settings):
-        raise ModelError(f"The settings are a {type(settings).__name__}. Give a Settings.")
     adaptive, learns_q = settings.adaptive, method.learns == "Q"
     # The largest of many noisy estimates is too high, so Q needs more tries of each of many actions.
     crowded = learns_q and len(mdp.pair_states) > 10 * len(mdp.states)
     noisy = crowded or (method.learns == "θ" and bool(mdp.alike))  # a mix is only as precise as its sample
     episodes = settings.episodes or (EPISODES * effort(mdp) * (4 if noisy else 1) if adaptive else 10_000)
-    faint = 0.001 if settings.entropy and "entropy" in method.options else 0.01  # a cut would shift a mix
-    fading = math.log(faint) / math.log(gamma) if 0 < gamma < 1 else gamma * 1000  # until γ^t is so faint
-    # Where nothing ends or fades, each further move only adds noise to a whole return.
-    enough = 100 if method.bootstraps or gamma < 1 or mdp.absorbing.any() else 30
-    limit = max(20, min(math.ceil(fading), max(enough, 2 * len(mdp.states)), 1000))
+    limit = _step_limit(mdp, gamma, method, settings)
     fitted = {
         "episodes": episodes,
         "step_limit": limit if adaptive else LONGEST_EPISODE,
@@ -99,9 +102,8 @@ def tune(mdp: MDP, gamma: float, method: Method, settings: Settings) -> Tuning:
     if gamma == 1 and (method.exact or (learns_q and adaptive)):
         gamma = NEARLY_ONE if method.exact else Q_NEARLY_ONE
     short = adaptive and method.bootstraps and steps == 1 and not trace
-    moves = MOVES * max(
-        effort(mdp), 4 if adaptive and not method.bootstraps else 1
-    )  # whole returns are noisy
+    least_effort = 4 if adaptive and not method.bootstraps else 1  # whole returns are noisy
+    moves = MOVES * max(effort(mdp), least_effort)
     return Tuning(
         gamma=gamma,
         moves=math.inf if settings.episodes else moves,

@@ -81,10 +81,8 @@ def one_update(
         exploration=own.exploration if method.learns == "Q" and not own.adaptive else None,
         **{name: getattr(own, name) for name in ("baseline", "steps", "trace", "planning", "entropy")},
     )
-    tuning, policy = (
-        tune(mdp, run.gamma, method, settings),
-        policy_of(method.learns, start.weights, run.first),
-    )
+    tuning = tune(mdp, run.gamma, method, settings)
+    policy = policy_of(method.learns, start.weights, run.first)
     cohort, rule = Cohort(method, tuning, policy, run.gamma, streams(seed, 1)), rule_at(tuning, method, 0.0)
     learner, twins = cohort.learner(0), np.s_[: len(method.twins), : len(mdp.pair_states)]
     cohort.weights[0], cohort.values[0] = start.weights, start.values

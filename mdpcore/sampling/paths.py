@@ -9,15 +9,14 @@ import numpy as np
 from mdpcore import progress
 from mdpcore.arrays import Flags, Floats, Indices, Ints, frozen
 from mdpcore.errors import ModelError
+from mdpcore.kernels import inline_kernel
 from mdpcore.lazy import lazy
 from mdpcore.model.mdp import MDP
 from mdpcore.model.policy import Policy, PolicyLike, as_policy
 from mdpcore.model.signatures import takes_mdp
 from mdpcore.planning import Solution, check_count
-from mdpcore.planning.arguments import check_seed
 from mdpcore.planning.results import Plan
-from mdpcore.sampling import simulation
-from mdpcore.sampling.simulation import running_sums, simulator
+from mdpcore.sampling.simulation import Simulator, begin, draw, ends, move, position, running_sums, simulator
 
 MOST_PATHS = 1_000_000
 MOST_STEPS = 1_000_000  # in one path
@@ -43,7 +42,7 @@ class Path:
 
     @property
     def states(self) -> list[str]:
-        return [self.mdp.states[position] for position in self.positions]
+        return [self.mdp.states[state] for state in self.positions]
 
     @property
     def actions(self) -> list[str]:
@@ -109,10 +108,8 @@ class Paths(Sequence[Path]):
 
     def returns(self, gamma: float) -> Floats:
         """Per path: Σ γ^t R, over the moves that it made."""
-        returns, going = np.zeros(len(self)), np.arange(len(self))
-        for t in range(int(self.lengths.max(initial=0))):
-            going = going[self.lengths[going] > t]
-            returns[going] += float(gamma) ** t * self.mdp.rewards[self.outcomes[self.offsets[going] + t]]
+        returns = np.empty(len(self))
+        _add_up_returns(self.offsets, self.outcomes, self.mdp.rewards, float(gamma), returns)
         return returns
 
     def positions_at(self, step: int) -> Ints:
@@ -156,7 +153,7 @@ def sample_paths(
     by the steps left. A horizon stops each path after that many moves. Without one, a path is cut off
     at `step_limit`: by default 1,000 moves, or fewer past 100,000 paths.
     """
-    count, seed = check_count(count, "number of paths", 0, MOST_PATHS), check_seed(seed)
+    count = check_count(count, "number of paths", 0, MOST_PATHS)
     plan = np.empty((0, 0), dtype=np.int32)
     if isinstance(policy, Solution):
         if isinstance(policy.by_steps_left, Plan):
@@ -181,11 +178,50 @@ def sample_paths(
     for done in range(0, count, chunk):
         progress.report(done / count)
         part = slice(done, done + chunk)
-        pieces.append(
-            trail[: simulation.follow(world, sums, plan, limit, firsts[part], lengths[part], trail)].copy()
-        )
-        moves += len(pieces[-1])
+        made = _follow(world, sums, plan, limit, firsts[part], lengths[part], trail)
+        pieces.append(trail[:made].copy())
+        moves += made
         if moves > MOST_MOVES:
             raise ModelError(f"These paths have over {MOST_MOVES:,} moves. Sample fewer or shorter ones.")
     offsets = np.concatenate([[0], np.cumsum(lengths)])
     return Paths(mdp, frozen(firsts), frozen(offsets), frozen(np.concatenate(pieces)), limit, horizon)
+
+
+@inline_kernel
+def _follow(
+    world: Simulator,
+    chance_sums: Floats,
+    plan: Indices,
+    limit: int,
+    firsts: Ints,
+    lengths: Ints,
+    trail: Indices,
+) -> int:
+    """Sample len(firsts) paths into `trail`. A plan, if it has rows, gives the pair by steps left."""
+    moves = 0
+    for path in range(len(firsts)):
+        state = begin(world, False)
+        firsts[path], length = state, 0
+        while length < limit and not ends(world, state):
+            if len(plan):
+                pair = position(plan[limit - length, state])
+            else:
+                pair = draw(
+                    chance_sums, world.state_offsets[state], world.state_offsets[state + 1], world.stream
+                )
+            outcome = move(world, pair)
+            trail[moves + length] = outcome
+            state = world.next_states[outcome]
+            length += 1
+        lengths[path] = length
+        moves += length
+    return moves
+
+
+@inline_kernel
+def _add_up_returns(offsets: Ints, outcomes: Indices, rewards: Floats, gamma: float, returns: Floats) -> None:
+    for path in range(len(returns)):
+        earned = 0.0
+        for at in range(offsets[path + 1] - 1, offsets[path] - 1, -1):
+            earned = rewards[outcomes[at]] + gamma * earned
+        returns[path] = earned

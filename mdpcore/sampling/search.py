@@ -9,14 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdpcore import progress, words
-from mdpcore.arrays import Floats, frozen
+from mdpcore.arrays import Flags, Floats, frozen
 from mdpcore.model.mdp import MDP
 from mdpcore.model.signatures import takes_mdp
 from mdpcore.planning import check_count
-from mdpcore.planning.arguments import check_seed
-from mdpcore.sampling import simulation
 from mdpcore.sampling.paths import Path
-from mdpcore.sampling.simulation import running_sums, simulator
+from mdpcore.sampling.simulation import Simulator, begin, move, position, simulator, uniform
 from mdpcore.sampling.summary import sought
 
 
@@ -54,11 +52,9 @@ def path_search(
     stays put. Then θ[m,l] += R[m,l]·(π(l|m) − 1) for every action l of the state m just left, where R is
     the expected reward. `goals` replace the model's own. With none, any ending will do.
     """
-    runs, moves = (
-        check_count(runs, "number of runs", 1, 10_000),
-        check_count(moves, "number of moves", 1, 1000),
-    )
-    world = simulator(mdp, check_seed(seed))
+    runs = check_count(runs, "number of runs", 1, 10_000)
+    moves = check_count(moves, "number of moves", 1, 1000)
+    world = simulator(mdp, seed)
     marked = mdp.goals if goals is None else mdp.flags(goals)
     is_goal = sought(mdp, marked)
     leaves = mdp.next_states != mdp.pair_states[mdp.outcome_pairs]
@@ -67,29 +63,29 @@ def path_search(
     reached, best, best_weights = [], None, np.zeros(len(is_open))
     for run in range(runs):
         progress.report(run / runs)
-        weights: dict[int, Floats] = {}  # by state, where no longer 0
-        first = state = int(simulation.begin(world, False))
-        outcomes: list[int] = []
-        while len(outcomes) < moves and not is_goal[state]:
-            pairs = slice(*mdp.state_offsets[state : state + 2])
-            allowed = np.flatnonzero(is_open[pairs])
-            if not len(allowed):
-                break
-            theta = weights.setdefault(state, np.zeros(pairs.stop - pairs.start))
-            # Drawing again after a barrier is drawing from the softmax of the other actions.
-            sums = running_sums(np.exp(theta[allowed].min() - theta[allowed]), np.array([0, len(allowed)]))
-            pair = pairs.start + int(
-                allowed[np.searchsorted(sums, simulation.uniform(world.stream), "right")]
-            )
-            outcomes.append(int(simulation.move(world, simulation.position(pair))))
-            odds = np.exp(theta.min() - theta)
-            theta += mdp.expected_rewards[pairs] * (odds / odds.sum() - 1)
-            state = int(mdp.next_states[outcomes[-1]])
-        paths.append(Path(mdp, first, np.array(outcomes, dtype=np.int32)))
-        reached.append(bool(is_goal[state]))
-        if is_goal[state] and (best is None or len(outcomes) < len(paths[best].outcomes)):
-            best, best_weights = run, np.zeros(len(is_open))
-            for state, theta in weights.items():
-                best_weights[mdp.pairs(state)] = theta
+        path, weights = _run(mdp, world, is_open, is_goal, moves)
+        paths.append(path)
+        reached.append(bool(is_goal[path.positions[-1]]))
+        if reached[-1] and (best is None or len(path.outcomes) < len(paths[best].outcomes)):
+            best, best_weights = run, weights
     target = "an ending" if is_goal.any() and not marked.any() else "a goal"
     return Search(tuple(paths), tuple(reached), best, frozen(best_weights), target)
+
+
+def _run(mdp: MDP, world: Simulator, is_open: Flags, is_goal: Flags, moves: int) -> tuple[Path, Floats]:
+    """One run's path, and the θ that it leaves. A pair `is_open` unless it is a barrier."""
+    weights, outcomes = np.zeros(len(is_open)), list[int]()
+    first = state = int(begin(world, False))
+    while len(outcomes) < moves and not is_goal[state]:
+        pairs = slice(mdp.state_offsets[state], mdp.state_offsets[state + 1])
+        theta, (allowed,) = weights[pairs], is_open[pairs].nonzero()
+        if not len(allowed):
+            break
+        # Drawing again after a barrier is drawing from the softmax of the other actions.
+        sums = np.exp(theta[allowed].min() - theta[allowed]).cumsum()
+        action = allowed[(sums / sums[-1]).searchsorted(uniform(world.stream), "right")]
+        outcomes.append(int(move(world, position(pairs.start + action))))
+        odds = np.exp(theta.min() - theta)
+        theta += mdp.expected_rewards[pairs] * (odds / odds.sum() - 1)
+        state = int(mdp.next_states[outcomes[-1]])
+    return Path(mdp, first, np.array(outcomes, dtype=np.int32)), weights

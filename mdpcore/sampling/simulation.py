@@ -6,13 +6,15 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from mdpcore.arrays import Flags, Floats, Indices, Ints
-from mdpcore.kernels import Positions, inline_kernel
+from mdpcore.arrays import Flags, Floats
+from mdpcore.kernels import Positions, inline_kernel, inner_kernel
 from mdpcore.model.mdp import MDP
 from mdpcore.planning.arguments import check_seed
 
 position = cast(Callable[[Any], int], np.uint32)
 Stream = NDArray[np.uint64]  # one number: the state of the random generator
+MOST_COUNTED = 32  # running sums of one draw
+MOST_IN_CACHE = 20_000  # running sums of a model that the processor's cache holds
 
 
 class Simulator(NamedTuple):
@@ -33,7 +35,7 @@ class Simulator(NamedTuple):
 
 def running_sums(chances: Floats, offsets: np.ndarray) -> Floats:
     sums = np.empty(len(chances))
-    add_up(np.array(chances, dtype=np.float64), offsets.astype(np.uint32), sums)
+    _add_up(np.array(chances, dtype=np.float64), offsets.astype(np.uint32), sums)
     return sums
 
 
@@ -69,28 +71,36 @@ def uniform(stream: Stream) -> float:
     return float(np.int64(bits >> np.uint64(11)) * 2.0**-53)
 
 
-@inline_kernel
+@inner_kernel
 def locate(sums: Floats, first: int, stop: int, chance: float) -> int:
-    """The first position in first:stop whose running sum exceeds `chance`."""
+    """The first position in first:stop whose running sum exceeds `chance`.
+
+    A few sums are counted, which leaves the processor no branch to guess wrong. In a large model they are
+    halved to the end, since there its guesses fetch the next state's numbers early.
+    """
     low, high = np.int64(first), np.int64(stop) - 1
-    while low < high:
+    counted = MOST_COUNTED if len(sums) <= MOST_IN_CACHE else 0
+    while high - low > counted:
         middle = (low + high) >> 1
         if chance < sums[position(middle)]:
             high = middle
         else:
             low = middle + 1
-    return position(low)
+    found = low
+    for at in range(low, high):
+        found += chance >= sums[position(at)]
+    return position(found)
 
 
-@inline_kernel
+@inner_kernel
 def draw(sums: Floats, first: int, stop: int, stream: Stream) -> int:
-    if stop - first == 2:  # a coin, with no branch for the processor to guess
+    if stop - first == 2:  # a coin
         return position(first + position(uniform(stream) >= sums[first]))
     return position(first) if stop - first == 1 else locate(sums, first, stop, uniform(stream))
 
 
 @inline_kernel
-def add_up(chances: Floats, offsets: Positions, sums: Floats) -> None:
+def _add_up(chances: Floats, offsets: Positions, sums: Floats) -> None:
     """Running sums within each group, scaled to end at exactly 1, so that a chance of 0 is never drawn."""
     for group in range(len(offsets) - 1):
         total = 0.0
@@ -113,37 +123,6 @@ def move(world: Simulator, pair: int) -> int:
     return draw(world.outcome_sums, world.pair_offsets[pair], world.pair_offsets[pair + 1], world.stream)
 
 
-@inline_kernel
+@inner_kernel
 def ends(world: Simulator, state: int) -> bool:
     return bool(world.ends[state])
-
-
-@inline_kernel
-def follow(
-    world: Simulator,
-    chance_sums: Floats,
-    plan: Indices,
-    limit: int,
-    firsts: Ints,
-    lengths: Ints,
-    trail: Indices,
-) -> int:
-    """Sample len(firsts) paths into `trail`. A plan, if it has rows, gives the pair by steps left."""
-    moves = 0
-    for path in range(len(firsts)):
-        state = begin(world, False)
-        firsts[path], length = state, 0
-        while length < limit and not ends(world, state):
-            first, stop = world.state_offsets[state], world.state_offsets[state + 1]
-            pair = (
-                position(plan[limit - length, state])
-                if len(plan)
-                else draw(chance_sums, first, stop, world.stream)
-            )
-            outcome = move(world, pair)
-            trail[moves + length] = outcome
-            state = world.next_states[outcome]
-            length += 1
-        lengths[path] = length
-        moves += length
-    return moves

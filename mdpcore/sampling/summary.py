@@ -72,6 +72,9 @@ def summarise(
         returns[cut_off] += float(gamma) ** paths.step_limit * values[paths.lasts[cut_off]]
     deviation = float(np.std(returns - returns[0], ddof=1)) if count > 1 else math.inf
     arrivals = mdp.next_states[paths.outcomes]
+    traffic = np.bincount(paths.outcomes, minlength=len(mdp.rewards))
+    visits = np.bincount(paths.firsts, minlength=len(mdp.states))
+    np.add.at(visits, mdp.next_states, traffic)
     is_goal = mdp.goals if goals is None else mdp.flags(goals)
     found = sought(mdp, is_goal)
     arrived = found[paths.firsts]
@@ -99,8 +102,8 @@ def summarise(
         mean=float(returns.mean()) if count else math.nan,
         deviation=deviation,
         margin=float(stdtrit(max(1, count - 1), 0.975)) * deviation / math.sqrt(max(1, count)),
-        traffic=frozen(np.bincount(paths.outcomes, minlength=len(mdp.rewards))),
-        visits=frozen(np.bincount(np.concatenate([paths.firsts, arrivals]), minlength=len(mdp.states))),
+        traffic=frozen(traffic),
+        visits=frozen(visits),
         routes=tuple(map(route, commonest.tolist())),
         route_count=len(leaders),
         shortest=None if shortest is None else route(leader_of[shortest]),

@@ -27,9 +27,8 @@ def episode(world: Simulator, learner: Learner, rule: Rule, state: int) -> None:
         _remember(world, learner.memory, state, pair, learner.trail[t]["outcome"])
         for _ in range(rule.planning):
             pair, outcome = _recall(world, learner.memory)
-            target = world.rewards[outcome] + rule.gamma * largest(
-                world, q, seen(world, world.next_states[outcome])
-            )
+            later = largest(world, q, seen(world, world.next_states[outcome]))
+            target = world.rewards[outcome] + rule.gamma * later
             nudge(learner, rule, q, pair, target, moves_made(learner))  # noted where no move stands yet
         state = next_state
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mdpcore.kernels import inner_kernel
 from mdpcore.learning.estimates import PREDICTION, follow, nudge
-from mdpcore.learning.learner import Learner, Rule, going, moves_made, take
+from mdpcore.learning.learner import Learner, Rule, going, moves_made, note_returns, take
 from mdpcore.learning.method import Method
 from mdpcore.learning.settings import LONGEST_EPISODE
 from mdpcore.sampling.simulation import Simulator, position
@@ -14,13 +14,10 @@ from mdpcore.sampling.simulation import Simulator, position
 def episode(world: Simulator, learner: Learner, rule: Rule, state: int) -> None:
     while going(world, learner, state):
         _, _, state = take(world, learner, rule, follow(world, learner, rule, state))
-    earned = 0.0
-    for t in range(moves_made(learner) - 1, -1, -1):
-        earned = learner.trail[t]["target"] = learner.trail[t]["reward"] + rule.gamma * earned
+    note_returns(learner, rule)
     for t in range(moves_made(learner)):
-        nudge(
-            learner, rule, learner.values, learner.trail[t]["state"], learner.trail[t]["target"], position(t)
-        )
+        made = learner.trail[t]
+        nudge(learner, rule, learner.values, made["state"], made["target"], position(t))
 
 
 METHOD = Method(

@@ -4,7 +4,7 @@ import math
 
 from mdpcore.kernels import inner_kernel
 from mdpcore.learning.estimates import CONTROL, epsilon_greedy, nudge
-from mdpcore.learning.learner import Learner, Rule, going, moves_made, take
+from mdpcore.learning.learner import Learner, Rule, going, moves_made, note_returns, take
 from mdpcore.learning.method import Method
 from mdpcore.sampling.simulation import Simulator, position
 
@@ -16,14 +16,13 @@ def episode(world: Simulator, learner: Learner, rule: Rule, state: int) -> None:
         pair = epsilon_greedy(world, learner, rule, state)
         _, _, state = take(world, learner, rule, pair)
         visits_left[pair] += 1
-    earned = 0.0
+    note_returns(learner, rule)
     for t in range(moves_made(learner) - 1, -1, -1):
         made = learner.trail[t]
-        pair, earned = made["pair"], made["reward"] + rule.gamma * earned
-        made["target"], made["estimate"] = earned, math.nan
+        pair, made["estimate"] = made["pair"], math.nan
         visits_left[pair] -= 1
         if visits_left[pair] == 0:
-            nudge(learner, rule, q, pair, earned, position(t))
+            nudge(learner, rule, q, pair, made["target"], position(t))
 
 
 METHOD = Method(

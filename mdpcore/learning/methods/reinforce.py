@@ -1,7 +1,7 @@
 """REINFORCE (13.3), with or without a baseline (13.4). It uses whole returns, and never bootstraps."""
 
 from mdpcore.kernels import inner_kernel
-from mdpcore.learning.learner import Learner, Rule, going, moves_made
+from mdpcore.learning.learner import Learner, Rule, going, moves_made, note_returns
 from mdpcore.learning.method import Method, Option
 from mdpcore.learning.softmax import (
     CLIMB,
@@ -21,9 +21,8 @@ from mdpcore.sampling.simulation import Simulator, position
 def episode(world: Simulator, learner: Learner, rule: Rule, state: int) -> None:
     while going(world, learner, state):
         _, _, state = play(world, learner, rule, state)
-    earned, discount = 0.0, 1.0
-    for t in range(moves_made(learner) - 1, -1, -1):
-        earned = learner.trail[t]["target"] = learner.trail[t]["reward"] + rule.gamma * earned
+    note_returns(learner, rule)
+    discount = 1.0
     for t in range(moves_made(learner)):
         made = learner.trail[t]
         baseline = learner.values[made["state"]] if rule.baseline else 0.0
