@@ -18,7 +18,7 @@ def warm_up() -> None:
     )  # while the first page begins on `solve`
     policy = mdpcore.solve(small, 0.9).policy
     mdpcore.learn(small, 0.9)
-    mdpcore.sample_paths(small, policy, 1)
+    mdpcore.sample_paths(small, policy, 1).returns(0.9)
     mdpcore.reward_curve(lake, mdpcore.solve(lake, 0.9).policy, np.linspace(0, 1, 20))
     mdpcore.policy_regions(lake)
     mdpcore.value_iteration(small, 0.9)

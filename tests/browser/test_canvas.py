@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import headline
+from tests.browser.harness import headline, open_model
 from tests.browser.modelling import Editor
 
 TRIANGLE = [(120, 100), (400, 100), (260, 290)]
@@ -165,6 +165,15 @@ def test_drawing_by_keyboard_alone(editor):
     keys.press("ControlOrMeta+a")
     keys.press("Delete")
     assert editor.names() == []
+
+
+def test_opening_another_model_ends_the_wait_for_a_target(page, editor):
+    page.get_by_role("button", name="+ State").click()
+    page.get_by_role("button", name="+ Arrow").click()
+    expect(page.locator(".mdp-aiming")).to_have_count(1)
+    open_model(page, "Maximisation bias")
+    expect(page.locator("[data-part=node][data-state=played]").first).to_be_visible()
+    expect(page.locator(".mdp-aiming")).to_have_count(0)
 
 
 def test_undo_in_a_text_box_undoes_only_the_typing(editor):

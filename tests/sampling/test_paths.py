@@ -65,6 +65,19 @@ def test_a_step_limit_cuts_paths_off():
     assert summary.returns == pytest.approx([path.running_returns(0.9)[-1] for path in paths])
 
 
+@pytest.mark.parametrize("copies", [1, 300])
+def test_draws_follow_the_probabilities_in_small_and_large_models(copies):
+    weights = np.arange(80) % 4
+    rows = [
+        (f"s{s}", "go", f"to {at}", w / weights.sum(), at)
+        for s in range(copies)
+        for at, w in enumerate(weights)
+    ]
+    rows += [(f"t{s}", "go", "s0", 1, 0) for s in range(10 * (copies - 1))]
+    paid = sample_paths(MDP(rows), {}, 40_000).returns(1).astype(int)
+    assert np.bincount(paid) / len(paid) == pytest.approx(weights / weights.sum(), rel=0.2)
+
+
 def test_routes_are_counted():
     summary = summarise(sample_paths(case("dead_end"), {}, 4000), 1)
     assert ["".join(route.path.states) for route in summary.routes[:2]] == ["abc", "ababc"]

@@ -1,7 +1,7 @@
 // The canvas: the model's picture between a row of tools and the bar that edits the selection.
 
 import { commitAll, forPointer } from "../../ui/controls/web/inputs.js";
-import { drawing } from "./drawing.js";
+import { canvasEdits } from "./edits.js";
 import { inspector } from "./inspector.js";
 import { bindKeys } from "./keys.js";
 import { painter } from "./painter.js";
@@ -21,20 +21,24 @@ export function canvas(editor) {
   const board = {
     surface,
     picture,
-    draw: drawing(editor),
+    edits: canvasEdits(editor),
     sketches: sketches(picture, editor.figures),
     aim: null,
     boxing: false,
+    focus: () => surface.focus({ preventScroll: true }),
+    /** Whether a point of the screen lies on the canvas. */
+    covers(x, y) {
+      const { left, right, top, bottom } = surface.getBoundingClientRect();
+      return x > left && x < right && y > top && y < bottom;
+    },
     holdView() {
       following = false;
     },
     aimFrom(start) {
       board.aim = start;
       board.sketches.clear();
-      surface.classList.toggle("mdp-aiming", start !== null);
-      claimKeys();
-      if (start) surface.focus({ preventScroll: true });
-      bar.draw();
+      if (start) board.focus();
+      showSelection(false);
     },
     centre() {
       const { left, top, width, height } = surface.getBoundingClientRect();
@@ -42,7 +46,7 @@ export function canvas(editor) {
     },
     addState() {
       following = false;
-      board.draw.addState(board.draw.freeSpot(picture.view.toScene(...board.centre())));
+      board.edits.addState(board.edits.freeSpot(picture.view.toScene(...board.centre())));
       bringIntoSight();
     },
     zoom(factor) {
@@ -61,19 +65,13 @@ export function canvas(editor) {
     picture.view.fit();
   }
 
-  /** With nothing selected, the plain keys are those of a talk. */
-  function claimKeys() {
-    const { states, rows } = editor.selection;
-    surface.toggleAttribute("data-takes-keys", Boolean(board.aim || states.length || rows.length));
-  }
-
   function tidy() {
     following = true;
     editor.post({ kind: "tidy" });
   }
 
   const ways = switches("New arrows", { "One-way": false, "Two-way": true }, (twoWay) => {
-    board.draw.twoWay = twoWay;
+    board.edits.twoWay = twoWay;
     draw();
   });
   const boxer = button("Select", "Drag a box to select, as Shift-drag does", () => {
@@ -107,7 +105,7 @@ export function canvas(editor) {
   );
 
   let renamed;
-  const renamer = input("State name", (text) => board.draw.rename(renamed, text));
+  const renamer = input("State name", (text) => board.edits.rename(renamed, text));
   renamer.className = "mdp-renamer";
   renamer.hidden = true;
   const fitName = () => renamer.style.setProperty("--mdp-letters", renamer.value.length);
@@ -116,7 +114,7 @@ export function canvas(editor) {
   renamer.addEventListener("keydown", (event) => {
     if (!["Enter", "Escape", "Tab"].includes(event.key) || event.isComposing) return;
     event.preventDefault();
-    surface.focus({ preventScroll: true });
+    board.focus();
   });
 
   const stage = element("div", { class: "mdp-board" }, surface, welcome, renamer);
@@ -124,7 +122,7 @@ export function canvas(editor) {
   const root = element("section", { class: "mdp-canvas" }, header, stage, element("footer", {}, bar.root, paint.settings));
   header.addEventListener("click", (event) => {
     // After a click the keys go on working on the canvas; a button pressed by key keeps the focus.
-    if (event.detail && event.target.matches("button")) surface.focus({ preventScroll: true });
+    if (event.detail && event.target.matches("button")) board.focus();
   });
   bindPointer(editor, board);
   bindKeys(editor, board, root);
@@ -147,12 +145,12 @@ export function canvas(editor) {
   }
 
   function inSight(name) {
-    const [{ x, y }, box] = [place(name), surface.getBoundingClientRect()];
-    return x > box.left && x < box.right && y > box.top && y < box.bottom;
+    const { x, y } = place(name);
+    return board.covers(x, y);
   }
 
-  function bringIntoSight(name = editor.selection.states[0] ?? board.draw.arrows()[0]?.from) {
-    if (!board.draw.node(name) || inSight(name)) return;
+  function bringIntoSight(name = editor.selection.states[0] ?? board.edits.arrows()[0]?.from) {
+    if (!board.edits.node(name) || inSight(name)) return;
     const [{ x, y }, [centreX, centreY]] = [place(name), board.centre()];
     picture.view.panBy(centreX - x, centreY - y);
   }
@@ -160,11 +158,13 @@ export function canvas(editor) {
   function showSelection(reveal) {
     const { states, rows } = editor.selection;
     picture.select({ states, rows, cells: paint.cursor() ? [paint.cursor()] : [] });
-    claimKeys();
+    surface.classList.toggle("mdp-aiming", board.aim !== null);
+    // With nothing selected, the plain keys are those of a talk.
+    surface.toggleAttribute("data-takes-keys", Boolean(board.aim || states.length || rows.length));
     bar.draw();
     if (!reveal) return;
     const focus = states[0] ?? editor.data.table.rows.find((row) => row.id === rows[0])?.cells[0];
-    const isDrawn = states.length ? board.draw.node(focus) : board.draw.arrows().length;
+    const isDrawn = states.length ? board.edits.node(focus) : board.edits.arrows().length;
     if (editor.scene.partial && focus && !isDrawn) editor.channel.look({ state: focus, drawn: rows });
     else bringIntoSight();
   }
@@ -189,7 +189,7 @@ export function canvas(editor) {
     asGraph.hidden = !data.hasCells;
     asGraph.ariaPressed = !isGrid;
     boxer.ariaPressed = board.boxing;
-    ways.show(board.draw.twoWay);
+    ways.show(board.edits.twoWay);
     paint.draw();
     bar.root.hidden = paint.isActive();
     showSelection(false);
@@ -198,7 +198,7 @@ export function canvas(editor) {
   function reset() {
     following = true;
     board.aim = null;
-    board.draw.matchWays();
+    board.edits.matchWays();
     picture.view.set({ x: 0, y: 0, zoom: 1 });
   }
 

@@ -16,6 +16,7 @@ const GESTURES = [
   ["Select cells", "Drag or Shift-click; click a row’s number or a column’s title", "Shift and the arrow keys; with Ctrl, to the end"],
   ["Copy, fill or clear them", "Copy and Fill down, under the table", "Ctrl+C, Ctrl+X, Delete; Ctrl+D fills down, Ctrl+Enter with what you type"],
   ["Pan, zoom, fit", "Drag blank space; pinch, or Ctrl and the wheel", "Arrow keys; Alt+Z, Alt+X, Alt+0"],
+  ["Centre a large model", "Select a state and press Centre", "Alt+C"],
   ["Tidy up", "Tidy up", "Alt+T"],
   ["Paint a grid", "Choose a brush, then click or drag", "Arrow keys, then Space"],
   ["Undo, redo", "The top bar", "Ctrl+Z; Ctrl+Shift+Z or Ctrl+Y"],

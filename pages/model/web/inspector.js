@@ -12,7 +12,7 @@ const HINTS = {
 
 export function inspector(editor, board) {
   const { element, button, field } = editor.controls;
-  const { draw: edits } = board;
+  const { edits } = board;
   const names = () => editor.selection.states;
   const ids = () => editor.selection.rows;
   const nodes = () => editor.scene.nodes.filter((node) => names().includes(node.name));
@@ -50,16 +50,15 @@ export function inspector(editor, board) {
   const hint = element("span", { class: "mdp-note" });
   const cancel = button("Cancel", "Draw nothing (Escape)", () => board.aimFrom(null));
   const root = element("div", { class: "mdp-inspector" }, hint, cancel, ofStates, ofArrows);
-  const backToCanvas = () => board.surface.focus({ preventScroll: true });
-  root.addEventListener("click", (event) => event.detail && event.target.matches("button") && backToCanvas());
+  root.addEventListener("click", (event) => event.detail && event.target.matches("button") && board.focus());
   root.addEventListener("keydown", ({ key, target, isComposing }) => {
-    if (key === "Escape" || (key === "Enter" && target.matches("input") && !isComposing)) backToCanvas();
+    if (key === "Escape" || (key === "Enter" && target.matches("input") && !isComposing)) board.focus();
   });
 
   /** Show the value that all of `values` share. */
   function show(box, values, placeholder, anew) {
-    const alike = new Set(values).size === 1;
-    box.show(alike ? values[0] : "", alike ? placeholder : "mixed", anew);
+    const shared = new Set(values).size === 1;
+    box.show(shared ? values[0] : "", shared ? placeholder : "mixed", anew);
   }
 
   function drawStates(chosen, anew) {

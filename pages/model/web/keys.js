@@ -4,7 +4,7 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 const STEP = { move: 10, far: 50, pan: 60 };
 
 export function bindKeys(editor, board, root) {
-  const { surface, picture, draw, bar, painter } = board;
+  const { surface, picture, edits, bar, painter } = board;
   const select = (selection) => editor.select(selection, "canvas");
 
   /** Tab walks through the states, then the arrows, and then leaves the canvas. */
@@ -25,7 +25,7 @@ export function bindKeys(editor, board, root) {
     const { states, rows } = editor.selection;
     if (aim) {
       board.aimFrom(null);
-      draw.link(aim, states.length ? { state: states[0] } : draw.freeSpot(picture.rowPoint(aim.row)));
+      edits.link(aim, states.length ? { state: states[0] } : edits.freeSpot(picture.rowPoint(aim.row) ?? picture.nodeBox(aim.state)));
     } else if (states.length === 1) board.rename(states[0]);
     else if (states.length) bar.fields.ownReward.box.focus();
     else if (rows.length) bar.fields.action.box.focus();
@@ -37,8 +37,8 @@ export function bindKeys(editor, board, root) {
     board.holdView();
     if (states.length && editor.scene.kind === "graph") {
       const step = shifted ? STEP.far : STEP.move;
-      const nodes = states.map(draw.node).filter(Boolean);
-      draw.move(nodes.map(({ name, x, y }) => [name, x + dx * step, y + dy * step]));
+      const nodes = states.map(edits.node).filter(Boolean);
+      edits.move(nodes.map(({ name, x, y }) => [name, x + dx * step, y + dy * step]));
     } else if (rows.length) {
       if (dy) bar.nudge(shifted ? "probability" : "reward", -dy);
     } else picture.view.panBy(-dx * STEP.pan, -dy * STEP.pan);
@@ -47,8 +47,8 @@ export function bindKeys(editor, board, root) {
   /** Typing goes into the state's name, or into a field of the arrow. The key itself follows the focus. */
   function type(key) {
     const { states, rows } = editor.selection;
-    if (states.length === 1 && draw.node(states[0])) board.rename(states[0]);
-    else if (/[.\d]/.test(key) && draw.isBranch()) bar.fields.probability.box.focus();
+    if (states.length === 1 && edits.node(states[0])) board.rename(states[0]);
+    else if (/[.\d]/.test(key) && edits.isBranch()) bar.fields.probability.box.focus();
     else if (rows.length) bar.fields[/[-+.\d]/.test(key) ? "reward" : "action"].box.focus();
   }
 
@@ -62,7 +62,7 @@ export function bindKeys(editor, board, root) {
     else if (key === "Escape") select({});
     else if (key === "Enter" || key === "F2") enter();
     else if (board.aim) return false;
-    else if (key === "Delete" || key === "Backspace") draw.deleteSelection();
+    else if (key === "Delete" || key === "Backspace") edits.deleteSelection();
     else if (DIRECTIONS[key] && !event.altKey) arrowKey(DIRECTIONS[key], shiftKey);
     else if (command && key === "a") select({ states: editor.scene.nodes.map((node) => node.name) });
     else {

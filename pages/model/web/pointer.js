@@ -10,7 +10,7 @@ const SHORTEST_LINK = 45; // beyond its own state; a link dropped nearer than th
 const PANNING = { move() {} }; // a drag that is left to `navigate`
 
 export function bindPointer(editor, board) {
-  const { surface, picture, draw, sketches } = board;
+  const { surface, picture, edits, sketches } = board;
   let press, lastTap;
   const pointOf = (event) => picture.view.toScene(event.clientX, event.clientY);
   const apart = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
@@ -34,10 +34,8 @@ export function bindPointer(editor, board) {
       move: (event) => sketches.link(from, targetOf(event)),
       end(event) {
         const target = targetOf(event);
-        const { left, right, top, bottom } = surface.getBoundingClientRect();
-        const inside = event.clientX > left && event.clientX < right && event.clientY > top && event.clientY < bottom;
         const far = apart(event, down) > SHORTEST_LINK * Math.min(1, picture.view.get().zoom);
-        if (target.state !== undefined || (inside && far)) draw.link(from, target);
+        if (target.state !== undefined || (far && board.covers(event.clientX, event.clientY))) edits.link(from, target);
       },
     };
   }
@@ -45,8 +43,8 @@ export function bindPointer(editor, board) {
   /** Of a two-way line, the direction whose head is nearer. */
   function grabbedRow({ rows }, down) {
     const { x, y } = pointOf(down);
-    const distance = ({ to }) => Math.hypot(draw.node(to).x - x, draw.node(to).y - y);
-    return draw.arrows(rows).sort((one, other) => distance(one) - distance(other))[0].row;
+    const distance = ({ to }) => Math.hypot(edits.node(to).x - x, edits.node(to).y - y);
+    return edits.arrows(rows).sort((one, other) => distance(one) - distance(other))[0].row;
   }
 
   function moving({ state }, down) {
@@ -54,7 +52,7 @@ export function bindPointer(editor, board) {
     const { nodes, arrows } = editor.scene;
     const chosen = (node) => editor.selection.states.includes(node.name);
     const [moved, still] = [nodes.filter(chosen), nodes.filter((node) => !chosen(node))];
-    const [origin, held] = [pointOf(down), draw.node(state)];
+    const [origin, held] = [pointOf(down), edits.node(state)];
     let places = [];
     let frame;
     const redraw = () => picture.update(previewScene(editor.scene, [{ kind: "move", places }]));
@@ -71,7 +69,7 @@ export function bindPointer(editor, board) {
         if (board.dragged) frame = requestAnimationFrame(() => board.dragged?.());
         else sketches.moved(places, arrows);
       },
-      end: () => draw.move(places),
+      end: () => edits.move(places),
     };
   }
 
@@ -112,7 +110,7 @@ export function bindPointer(editor, board) {
     const chosen = { states: hit.state === undefined ? [] : [hit.state], rows: hit.rows };
     if (aim) {
       board.aimFrom(null);
-      draw.link(aim, targetOf(down));
+      edits.link(aim, targetOf(down));
     } else if (down.shiftKey || down.ctrlKey || down.metaKey) {
       const toggled = (kind) => {
         const [before, clicked] = [new Set(editor.selection[kind]), new Set(chosen[kind])];
@@ -124,7 +122,7 @@ export function bindPointer(editor, board) {
       if (!twice) return;
       if (chosen.states.length) board.rename(hit.state);
       else if (chosen.rows.length) board.bar.fields[hit.part === "branch" ? "probability" : "reward"].box.focus();
-      else if (editor.scene.kind === "graph") draw.addState(pointOf(down));
+      else if (editor.scene.kind === "graph") edits.addState(pointOf(down));
     }
   }
 
@@ -147,7 +145,7 @@ export function bindPointer(editor, board) {
   surface.addEventListener("pointerdown", (down) => {
     if (down.button > 1) return;
     const hit = hitOf(down);
-    surface.focus({ preventScroll: true });
+    board.focus();
     surface.setPointerCapture(down.pointerId);
     release();
     if (!down.isPrimary) return;

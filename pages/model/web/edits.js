@@ -4,7 +4,7 @@ import { newRowId } from "../../ui/sync/web/outbox.js";
 
 const ROOM = 120; // between a new state and the others
 
-export function drawing(editor) {
+export function canvasEdits(editor) {
   const node = (name) => editor.scene.nodes.find((each) => each.name === name);
   const arrows = (ids = editor.selection.rows) => editor.scene.arrows.filter((arrow) => ids.includes(arrow.row));
   const between = (from, to) => editor.scene.arrows.filter((arrow) => arrow.from === from && arrow.to === to);
