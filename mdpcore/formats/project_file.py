@@ -8,6 +8,7 @@ from functools import cache
 from itertools import chain
 from typing import Annotated, Any
 
+import pandas as pd
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
@@ -213,4 +214,4 @@ def _draft(document: _Document, what: str) -> Draft:
     )
     if grid and document.rows is None:
         return with_grid_rows(draft)
-    return replace(draft, rows=text_table(document.rows or ()))
+    return replace(draft, rows=text_table(pd.DataFrame(document.rows, columns=COLUMNS, dtype="str")))

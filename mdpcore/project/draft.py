@@ -20,7 +20,7 @@ from mdpcore.project.scripts.compiling import check_script
 class Draft:
     """Never changed in place: every edit returns a new Draft.
 
-    `rows` is a text table (see `mdpcore.table`) whose index holds the row ids. An arrow on the canvas
+    `rows` is a text table (see `model.table`) whose index holds the row ids. An arrow on the canvas
     is a row. A reader may add a column `line`, by which problems then name the rows.
     `states` holds the states that were drawn or have marks; others exist by standing in a row.
     `grid` is set while a painted grid generates the rows. `signs` caption cells that are no state.

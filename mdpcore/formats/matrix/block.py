@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from mdpcore.arrays import Ints
-from mdpcore.formats.sheets.sheet import looks_numeric
+from mdpcore.arrays import Floats, Ints
+from mdpcore.formats.sheets.sheet import looks_numeric, values_of
+from mdpcore.lazy import lazy
 
 ENDLESS = ("inf", "Inf", "-inf", "-Inf", "∞", "-∞")
 NOTHING = frozenset(("", "-", "–", "—", "·", ".", "x", "X", *ENDLESS))
@@ -32,6 +34,13 @@ class Block:
     margin: tuple[str, list[str]] | None = None  # a column of rewards or costs beside it: name and cells
     name: str = ""  # the action, where a column gives it
     notes: tuple[str, ...] = ()
+
+    @lazy
+    def values(self) -> Floats:
+        """Each cell's number: 0 where it holds nothing, and NaN where it is wrong."""
+        codes, distinct = pd.factorize(self.texts.ravel())
+        numbers = np.where([text in NOTHING for text in distinct], 0, values_of(distinct.tolist()))
+        return np.reshape(numbers[codes], self.texts.shape)
 
     @property
     def states(self) -> list[str]:

@@ -15,7 +15,6 @@ from mdpcore.formats.limits import check_size
 from mdpcore.formats.matrix.block import ENDLESS, NOTHING, REST, Block, numerals
 from mdpcore.formats.matrix.labels import without_typos
 from mdpcore.formats.questions import MEANINGS, Inquiry, Unanswered
-from mdpcore.formats.sheets.sheet import values_of
 from mdpcore.model.checker import LARGEST_MISS
 from mdpcore.project.draft import Draft
 from mdpcore.project.parts import Rules, State
@@ -28,7 +27,7 @@ def could_be_rows(blocks: list[Block]) -> bool:
         or len(blocks[0].targets) > 3
     ):
         return False
-    values = np.vstack([_values(block)[0] for block in blocks if block.targets == blocks[0].targets])
+    values = np.vstack([block.values for block in blocks if block.targets == blocks[0].targets])
     binary = values.shape[1] == 3 and np.isin(values, (0, 1)).all()
     beside = values.shape[1] == 2 and blocks[0].sources != numerals(2)  # the labels would be the first column
     nodes = values[:, : 2 - beside]
@@ -36,12 +35,12 @@ def could_be_rows(blocks: list[Block]) -> bool:
 
 
 def holds_probabilities(block: Block) -> bool:
-    return _is_stochastic(_values(block)[0])
+    return _is_stochastic(block.values)
 
 
 def holds_fractions(block: Block) -> bool:
     """Whether it holds probabilities that could be nothing else."""
-    return holds_probabilities(block) and bool((_values(block)[0] % 1 > 0).any())
+    return holds_probabilities(block) and bool((block.values % 1 > 0).any())
 
 
 def read_matrices(blocks: list[Block], inquiry: Inquiry) -> Draft:
@@ -67,26 +66,18 @@ def read_matrices(blocks: list[Block], inquiry: Inquiry) -> Draft:
     )
 
 
-def _values(block: Block) -> tuple[Floats, Flags]:
-    """Each cell's number (0 where it holds nothing, NaN where it is wrong), and whether it holds any."""
-    codes, distinct = pd.factorize(block.texts.ravel())
-    filled = np.array([text not in NOTHING for text in distinct], dtype=bool)
-    values = np.where(filled, values_of(distinct.tolist()), 0)
-    return values[codes].reshape(block.texts.shape), filled[codes].reshape(block.texts.shape)
-
-
-def _rests(block: Block, values: Floats) -> Flags:
+def _rests(block: Block) -> Flags:
     """The cells that stand for the rest of their row."""
-    marked = np.isnan(values)
+    marked = np.isnan(block.values)
     marked[marked] = np.isin(block.texts[marked], REST)
     return np.asarray(marked & (marked.sum(axis=1, keepdims=True) == 1))
 
 
 def _chances(block: Block, action: str = "", unit: str = "") -> pd.DataFrame:
     """A row for each probability. The rest is left blank, which means just that."""
-    values = _values(block)[0]
-    rows = _rows(block, values != 0, action, "probability")
-    return rows.assign(probability=(rows["probability"] + unit).mask(_rests(block, values)[values != 0], ""))
+    kept = block.values != 0
+    rows = _rows(block, kept, action, "probability")
+    return rows.assign(probability=(rows["probability"] + unit).mask(_rests(block)[kept], ""))
 
 
 def _is_stochastic(values: Floats, share: float = 0.5) -> bool:
@@ -112,12 +103,12 @@ def _rows(block: Block, kept: Flags, action: str = "", into: str | None = None) 
 
 def _single(block: Block, inquiry: Inquiry) -> tuple[pd.DataFrame, Rules]:
     inquiry.kind = "matrix"
-    values, filled = _values(block)
+    values = block.values
     numbers = values[~np.isnan(values)]
     binary = bool(np.isin(values, (0, 1)).all())
     percents = bool((numbers >= 0).all()) and _is_stochastic(values / 100, 1)
     shares = not binary and (numbers >= 0).all() and (numbers % 1 != 0).any()
-    rests = _rests(block, values).any(axis=1)
+    rests = _rests(block).any(axis=1)
     if rests.any():
         percents = bool(
             (numbers >= 0).all() and (numbers > 1).any() and (np.nansum(values, axis=1) <= 100.1).all()
@@ -149,6 +140,7 @@ def _single(block: Block, inquiry: Inquiry) -> tuple[pd.DataFrame, Rules]:
         inquiry.kind = "matrix of counts"
         return _rows(block, (values != 0) | np.isin(block.texts, ENDLESS), into="reward"), Rules()
     inquiry.kind = "adjacency matrix" if meaning == "ignore" else f"{meaning} matrix" if meaning else "matrix"
+    filled = ~pd.Index(block.texts.ravel(), dtype=object).isin(NOTHING).reshape(values.shape)
     marks = [mark for mark in ("0", "-1") if (filled & (values == int(mark))).any()]
     options = {mark: mark for mark in marks} | {"blank": "a blank cell only"}
     if "-1" in marks:
@@ -165,7 +157,7 @@ def _single(block: Block, inquiry: Inquiry) -> tuple[pd.DataFrame, Rules]:
 
 def _by_rows(blocks: list[Block], inquiry: Inquiry) -> list[Block]:
     """Books on linear algebra print a chain with each state's moves down a column."""
-    values = [_values(block)[0] for block in blocks if not block.pays]
+    values = [block.values for block in blocks if not block.pays]
     by_columns = all(_is_stochastic(matrix.T, 1) for matrix in values) and not all(
         _is_stochastic(m, 1) for m in values
     )

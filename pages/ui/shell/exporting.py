@@ -20,6 +20,7 @@ from mdpcore.project.edits import talks
 from pages.ui.controls import sections
 from pages.ui.server import assets
 from pages.ui.server.compute import compute
+from pages.ui.server.jobs import LARGE_ROWS
 from pages.ui.shell import navigation
 from pages.ui.sync import session
 from pages.ui.text import plain
@@ -52,7 +53,7 @@ def save_menu() -> None:
                 return
         large = project.draft.size > QUICK_ROWS
         with st.container(horizontal=True):
-            as_job = large and project.draft.script is not None
+            as_job = project.draft.size > LARGE_ROWS and project.draft.script is not None
             _save("Table", "csv", _script_csv if as_job else formats.table_csv, project.draft)
             if not large:
                 _save("Table", "xlsx", formats.table_xlsx, project.draft)
