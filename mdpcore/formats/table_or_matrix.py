@@ -18,7 +18,7 @@ from mdpcore.formats.sheets.xlsx import read_tabs
 from mdpcore.formats.table.column_roles import pick_columns
 from mdpcore.formats.table.header import find_header, find_table
 from mdpcore.formats.table.transitions import read_table
-from mdpcore.model.table import MOST_STATES
+from mdpcore.model.table import MOST_ROWS, MOST_STATES
 from mdpcore.project.draft import Draft
 
 ALL_SHEETS = "*"  # no sheet can have this name
@@ -51,7 +51,8 @@ def read_workbook(data: bytes, inquiry: Inquiry) -> Draft:
 
 
 def read_delimited(text: str, inquiry: Inquiry) -> Draft:
-    if (lines := text.count("\n")) > 2 * MOST_STATES:
+    # Fewer lines are as soon split, and more are refused by their count.
+    if 2 * MOST_STATES < (lines := text.count("\n")) < 2 * MOST_ROWS:
         check_size(states=_least_states(text, lines // MOST_STATES, Inquiry(inquiry.answers)))
     progress.report(0.1)
     return read_sheet(split_text(text, inquiry), inquiry)
