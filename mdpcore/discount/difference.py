@@ -15,6 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from mdpcore.arrays import Floats, Ints
+from mdpcore.discount.points import ROUNDING
 from mdpcore.discount.rewards import by_state, rewards_for_comparing
 from mdpcore.discount.roots.chebyshev import TINY
 from mdpcore.lazy import lazy
@@ -23,7 +24,6 @@ from mdpcore.linear.policy_matrix import policy_matrix, rows_of
 from mdpcore.linear.tables import Rows
 from mdpcore.model.policy import Policy
 
-ROUNDING = 1e-15
 SLIGHT = 1e-7  # a smaller lead, relative to the values' sizes, is worked out by the chain for U
 CLOSE = 1e-6  # rows that differ by less are subtracted as fractions
 

@@ -12,6 +12,8 @@ import numpy as np
 
 from mdpcore.discount import notation
 
+ROUNDING = 1e-15  # a smaller difference, relative to what was subtracted, is rounding error alone
+
 
 def _on_float(operation: Callable[..., Any]) -> Callable[..., Any]:
     return lambda point, *others: operation(point.value, *others)

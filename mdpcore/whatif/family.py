@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import SupportsFloat
 
 import numpy as np
 
-from mdpcore.arrays import Floats
+from mdpcore.arrays import Floats, Ints
 from mdpcore.errors import ModelError, quoted
 from mdpcore.model import arithmetic, checker, numbers
 from mdpcore.model.arithmetic import NumberError
@@ -48,6 +49,27 @@ class _Varying:
         read = np.array([float(numbers.parse(text, parameters)) for text in self._texts])
         values[self._cells] = read[self._positions]
         return values
+
+
+class _Chances:
+    """The outcomes' probabilities. Actions that are typed alike are shared out and checked once."""
+
+    def __init__(self, column: NumberColumn, pair_offsets: Ints, name: str) -> None:
+        texts = [column.codes[first:after].tobytes() for first, after in pairwise(pair_offsets.tolist())]
+        _, examples, kinds = np.unique(np.array(texts, object), return_index=True, return_inverse=True)
+        firsts, sizes = pair_offsets[:-1], np.diff(pair_offsets)
+        self._sizes = sizes[examples]
+        self._firsts = np.cumsum(self._sizes) - self._sizes
+        self._cells = np.arange(len(column.codes)) + np.repeat(self._firsts[kinds] - firsts, sizes)
+        distinct = column.take(np.unique(self._cells, return_index=True)[1])
+        self.typed, self._blank = _Varying(distinct, name), distinct.blank
+
+    def at(self, parameters: Parameters) -> Floats | None:
+        """None where the checker would refuse them."""
+        shares, sums = checker.share_out(self.typed.at(parameters), self._blank, self._firsts)
+        if abs(sums - 1).max() > checker.LARGEST_MISS + checker.NOISE or shares.min() < 0:
+            return None
+        return np.asarray(shares / np.repeat(sums, self._sizes))[self._cells]
 
 
 class Family:
@@ -95,14 +117,14 @@ class Family:
             start=weights,
             notes=(),
         )
-        self._probabilities, self._rewards = _Varying(probabilities, name), _Varying(rewards, name)
-        self._blank = probabilities.blank
+        self._chances = _Chances(probabilities, mdp.pair_offsets, name)
+        self._rewards = _Varying(rewards, name)
         self._starts = {mdp.index[label]: s.start for label, s in project.draft.states.items() if s.start}
 
     @property
     def is_linear(self) -> bool:
         """Whether every policy's values are linear in the parameter."""
-        return self._probabilities.degree == 0 and self._rewards.degree <= 1
+        return self._chances.typed.degree == 0 and self._rewards.degree <= 1
 
     def spaced(self, count: int) -> list[float]:
         """Evenly spaced values from `low` to `high`, without the rounding error of the spacing."""
@@ -129,22 +151,16 @@ class Family:
 
     def _read(self, value: float) -> tuple[Parameters, Floats, Floats, Mapping[int, Fraction]]:
         """The parameters, and the probabilities, rewards and start weights that follow."""
-        layout = self._layout
         parameters = {**self._typed[1].parameters, self.name: numbers.exact(value)}
         try:
-            typed, rewards = self._probabilities.at(parameters), self._rewards.at(parameters)
+            probabilities, rewards = self._chances.at(parameters), self._rewards.at(parameters)
             weights = {state: numbers.parse(text, parameters) for state, text in self._starts.items()}
         except NumberError:
             raise InvalidError(value) from None
-        total, probabilities = sum(weights.values()), layout.probabilities
-        if weights and (min(weights.values()) < 0 or not total):
+        total = sum(weights.values())
+        if probabilities is None or (weights and (min(weights.values()) < 0 or not total)):
             raise InvalidError(value)
-        if self._probabilities.degree:
-            shares, sums = checker.share_out(typed, self._blank, self.template.pair_offsets[:-1])
-            if abs(sums - 1).max() > checker.LARGEST_MISS + checker.NOISE or shares.min() < 0:
-                raise InvalidError(value)
-            probabilities = shares / sums[layout.outcome_pairs]
-        start = {state: weight / total for state, weight in weights.items()} or layout.start
+        start = {state: weight / total for state, weight in weights.items()} or self._layout.start
         return parameters, probabilities, rewards, start
 
     def at(self, value: float) -> MDP:

@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 
 from mdpcore import progress
 from mdpcore.arrays import Flags, Floats
-from mdpcore.discount.points import shortest_decimal
+from mdpcore.discount.points import ROUNDING, shortest_decimal
 from mdpcore.planning import solve
 from mdpcore.whatif.advantages import CLEAR, Advantages, advantages
 from mdpcore.whatif.family import SCANNED, UNREMARKABLE, Family
@@ -50,7 +50,7 @@ def cover(family: Family, gamma: float, span: Span) -> list[Piece]:
         first = policy.follow([*scan[(low < scan) & (scan < seed)][::-1].tolist(), low])
         last = policy.follow([*scan[(seed < scan) & (scan < high)].tolist(), high])
         if last - first > narrowest or not pieces:
-            pieces.append(Piece(first, last, policy.best))
+            pieces.append(Piece(first, shortest_decimal(last, narrowest / 500), policy.best))
         gaps += [(a, b) for a, b in ((low, first), (last, high)) if b - a > narrowest]
     return sorted(pieces, key=lambda piece: piece.low)
 
@@ -112,12 +112,13 @@ class _Followed:
 
     def _root(self, good: float, bad: float, term: int, pair: int) -> float:
         def advantage(value: float) -> float:
-            return float(self._at(value).amounts[term, pair])
+            found = self._at(value)
+            amount = float(found.amounts[term, pair])
+            return 0.0 if abs(amount) <= ROUNDING * found.sizes[term, pair] else amount
 
         if advantage(good) >= 0:
             return good
-        root = float(brentq(advantage, good, bad, xtol=self._accuracy, maxiter=500))
-        return shortest_decimal(root, self._accuracy)
+        return float(brentq(advantage, good, bad, xtol=self._accuracy, maxiter=500))
 
 
 def _share_before_zero(near: Floats, far: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The optimal policy over γ and one parameter together."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import SupportsFloat
 
 import numpy as np
@@ -55,12 +56,16 @@ def policy_map(
     family.check_steady()
     values = family.spaced(count)
 
+    @lru_cache(maxsize=1)  # neighbouring values may have one step
+    def row_at(value: float) -> tuple[Ints, list[Bits]]:
+        return _row(family.at(value), horizon)
+
     def work(spans: list[Span]) -> tuple[Ints, list[Bits]]:
         kinds, numbers = np.full((count, len(GAMMAS)), -1), dict[bytes, int]()
         for row, value in enumerate(values):
             if any(first <= value <= last for first, last in spans):
                 with progress.part(row, count):
-                    regions, best = _row(family.at(value), horizon)
+                    regions, best = row_at(family.nearest(value))
                 for region in np.unique(regions).tolist():
                     kinds[row, regions == region] = numbers.setdefault(best[region].tobytes(), len(numbers))
         return kinds, [np.frombuffer(bits, np.uint8) for bits in numbers]

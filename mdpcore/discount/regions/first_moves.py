@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 
 from mdpcore import progress
 from mdpcore.arrays import Flags, Floats, Ints
-from mdpcore.discount.points import Point, shortest_decimal
+from mdpcore.discount.points import ROUNDING, Point, shortest_decimal
 from mdpcore.discount.regions.runs import Runs
 from mdpcore.planning import Solution
 
@@ -37,7 +37,7 @@ def scan_first_moves(
 
     def lead(value: float, new: int, old: int) -> float:
         q = first_move(value)[0]
-        return float(q[new] - q[old])
+        return float(q[new] - q[old]) if abs(q[new] - q[old]) > ROUNDING * abs(q[old]) else 0.0
 
     bounds, best = [Point(values[0])], []
     waiting = list(pairwise(values))[::-1]
