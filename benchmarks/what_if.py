@@ -3,24 +3,30 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks.models import forest, grid, inventory, random_model
+import numpy as np
+import pandas as pd
+
+from benchmarks.models import forest, grid, random_model
 from benchmarks.timing import best_time, duration, print_table
 from mdpcore import (
     MDP,
     ModelError,
+    Project,
     closed_form,
     crossings,
     examples,
+    horizon_curves,
     parameter_curves,
     parameter_regions,
     policy_map,
     policy_regions,
+    read_project,
     solve,
 )
-from mdpcore.whatif import horizon_curves
+from mdpcore.model.table import COLUMNS
 
 GAMMA, HORIZON = 0.9, 200
-MOST_MAPPED = 100_000  # outcomes
+MOST_MAPPED, MOST_BANDED = 6_000, 1_000_000  # outcomes; more would take up the whole run
 PARAMETERS = [
     ("short-corridor", "p"),
     ("world-4x3", "living"),
@@ -34,7 +40,6 @@ PARAMETERS = [
 MODELS: dict[str, Callable[[], MDP]] = {
     "`world-4x3`": partial(examples.load, "world-4x3"),
     "`frozen-lake-8x8`": partial(examples.load, "frozen-lake-8x8"),
-    "Inventory 100": inventory,
     "Random 500": random_model,
     "Forest 1,000": forest,
     "Grid 30×30": partial(grid, 30),
@@ -48,15 +53,28 @@ def _timed(work: Callable[[], object]) -> str:
         return "refused"
 
 
-def parameter_rows(parameters: list[tuple[str, str]]) -> Iterator[list[object]]:
-    for name, parameter in parameters:
+def _slippery_grid(side: int) -> Project:
+    mdp = grid(side)
+    pairs, chances = mdp.outcome_pairs, np.where(mdp.probabilities > 0.5, "1 - slip", "slip / 2")
+    columns = mdp.pair_states[pairs], mdp.pair_actions[pairs], mdp.next_states, chances, mdp.rewards
+    return read_project(pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))).with_parameters(slip=0.2)
+
+
+def _axes() -> Iterator[tuple[str, Project, str, str, str]]:
+    for name, parameter in PARAMETERS:
         project = examples.project(name)
-        setting, outcomes = project.draft.parameters[parameter], len(project.mdp.rewards)
-        along = project, parameter, setting.low, setting.high
+        setting = project.draft.parameters[parameter]
+        yield f"`{name}`", project, parameter, setting.low, setting.high
+    yield "Grid 26×26", _slippery_grid(26), "slip", "0", "0.5"
+
+
+def parameter_rows() -> Iterator[list[object]]:
+    for name, project, parameter, low, high in _axes():
+        along, outcomes = (project, parameter, low, high), len(project.mdp.rewards)
         yield [
-            f"`{name}`, {parameter}",
+            f"{name}, {parameter}",
             f"{outcomes:,}",
-            _timed(partial(parameter_regions, *along, GAMMA)) if outcomes < 10 * MOST_MAPPED else "",
+            _timed(partial(parameter_regions, *along, GAMMA)) if outcomes < MOST_BANDED else "",
             _timed(partial(parameter_curves, *along, GAMMA, count=21)),
             _timed(partial(policy_map, *along)) if outcomes < MOST_MAPPED else "",
         ]
@@ -77,7 +95,7 @@ def model_rows(models: dict[str, Callable[[], MDP]]) -> Iterator[list[object]]:
 
 
 def main() -> None:
-    list(parameter_rows(PARAMETERS[3:4])), list(model_rows({"": partial(random_model, 150)}))  # compiles
+    next(parameter_rows()), next(model_rows({"": partial(random_model, 150)}))  # compiles
     header = [
         "Example and parameter",
         "Outcomes",
@@ -85,7 +103,7 @@ def main() -> None:
         "`parameter_curves`",
         "`policy_map`",
     ]
-    print_table("Along a parameter", header, parameter_rows(PARAMETERS))
+    print_table("Along a parameter", header, parameter_rows())
     header = ["Model", "`closed_form`", "`crossings`", "With a horizon", "`policy_regions` with one"]
     print_table("Along γ and the horizon", [*header, "`horizon_curves`"], model_rows(MODELS))
 

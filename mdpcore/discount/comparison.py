@@ -1,6 +1,6 @@
 """Competing policies side by side over γ: their rewards, and who overtakes whom."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -31,34 +31,28 @@ class Overtaking:
     value: float
 
 
-def overtakings_at(
-    points: Sequence[Point], high: float, names: tuple[str, str], rewards: Callable[[str, Floats], Floats]
-) -> list[Overtaking]:
-    """Say who wins each of two policies' crossings, given `rewards(name, values)` up to `high`."""
-    at = np.array([float(point) for point in points])
-    after = at + np.diff(at, append=high) * 0.382  # not the middle, where a touching tie is likeliest
-    first, second = (rewards(name, np.append(at, after)).reshape(2, -1) for name in names)
-    return [
-        Overtaking(point, *(names if lead else (names[1], names[0])), value)
-        for point, lead, value in zip(points, first[1] > second[1], first[0].tolist(), strict=True)
-    ]
-
-
 def overtakings(
     mdp: MDP, policies: Mapping[str, Policy], start: str | None = None, horizon: int | None = None
 ) -> list[Overtaking]:
     """Every crossing of any two policies, ascending."""
 
-    def rewards(name: str, gammas: Floats) -> Floats:
-        return reward_curve(
-            mdp, policies[name], gammas if horizon else np.minimum(gammas, HIGHEST), start, horizon
+    def between(one: str, other: str) -> Iterator[Overtaking]:
+        if not (points := crossings(mdp, policies[one], policies[other], start, horizon)):
+            return
+        at = np.array([float(point) for point in points])
+        after = at + np.diff(at, append=1) * 0.382  # not the middle, where a touching tie is likeliest
+        gammas = np.minimum(np.append(at, after), 1 if horizon else HIGHEST)
+        first, second = (
+            reward_curve(mdp, policies[name], gammas, start, horizon).reshape(2, -1) for name in (one, other)
         )
+        for point, leads, value in zip(points, first[1] > second[1], first[0].tolist(), strict=True):
+            ahead, behind = (one, other) if leads else (other, one)
+            yield Overtaking(point, ahead, behind, value)
 
-    found, rivals = [], list(combinations(policies, 2))
-    for number, (one, other) in enumerate(rivals):
+    found, rivals = list[Overtaking](), list(combinations(policies, 2))
+    for number, names in enumerate(rivals):
         with progress.part(number, len(rivals)):
-            points = crossings(mdp, policies[one], policies[other], start, horizon)
-            found += overtakings_at(points, 1, (one, other), rewards) if points else []
+            found += between(*names)
     return sorted(found, key=lambda overtaking: float(overtaking.point))
 
 

@@ -69,7 +69,7 @@ class _Chances:
         shares, sums = checker.share_out(self.typed.at(parameters), self._blank, self._firsts)
         if abs(sums - 1).max() > checker.LARGEST_MISS + checker.NOISE or shares.min() < 0:
             return None
-        return np.asarray(shares / np.repeat(sums, self._sizes))[self._cells]
+        return np.asarray((shares / np.repeat(sums, self._sizes))[self._cells])
 
 
 class Family:

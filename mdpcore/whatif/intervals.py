@@ -50,7 +50,7 @@ def cover(family: Family, gamma: float, span: Span) -> list[Piece]:
         first = policy.follow([*scan[(low < scan) & (scan < seed)][::-1].tolist(), low])
         last = policy.follow([*scan[(seed < scan) & (scan < high)].tolist(), high])
         if last - first > narrowest or not pieces:
-            pieces.append(Piece(first, shortest_decimal(last, narrowest / 500), policy.best))
+            pieces.append(Piece(first, last, policy.best))
         gaps += [(a, b) for a, b in ((low, first), (last, high)) if b - a > narrowest]
     return sorted(pieces, key=lambda piece: piece.low)
 
@@ -118,7 +118,8 @@ class _Followed:
 
         if advantage(good) >= 0:
             return good
-        return float(brentq(advantage, good, bad, xtol=self._accuracy, maxiter=500))
+        root = float(brentq(advantage, good, bad, xtol=self._accuracy, maxiter=500))
+        return shortest_decimal(root, self._accuracy)
 
 
 def _share_before_zero(near: Floats, far: Floats) -> Floats:
