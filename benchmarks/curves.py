@@ -3,23 +3,21 @@
 The policy is the optimal one at γ = 0.95. The peers get its chain ready-made, as a model with one action.
 """
 
+import statistics
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 
-import numpy as np
 import pandas as pd
 
-from benchmarks.models import HELD_OUT, MAIN
-from benchmarks.scans import GAMMAS, best_scan
-from benchmarks.timing import best_time, duration, print_table, summary, times
+from benchmarks.models import HELD_OUT, MAIN, unused_copy
+from benchmarks.scans import GAMMAS, TRIES, best_scan
+from benchmarks.timing import Trial, duration, print_table, take_turns, times
 from mdpcore import MDP, reward_curve, solve
 from mdpcore.discount import value_curves
 from mdpcore.model.policy import Policy
 
 
 def as_chain(policy: Policy) -> MDP:
-    mdp = policy.mdp
-    pairs = np.repeat(np.arange(len(mdp.pair_states)), np.diff(mdp.pair_offsets))
+    mdp, pairs = policy.mdp, policy.mdp.outcome_pairs
     columns = {
         "state": mdp.pair_states[pairs],
         "action": 0,
@@ -30,23 +28,44 @@ def as_chain(policy: Policy) -> MDP:
     return MDP(pd.DataFrame(columns)[policy.probabilities[pairs] > 0])
 
 
-def rows(models: Mapping[str, Callable[[], MDP]], ratios: list[float]) -> Iterator[list[str]]:
+def race(mdp: MDP) -> tuple[list[float], float, str]:
+    """Our seconds for a repeated curve and for a model's first, and the best peer's with its name."""
+    policy = solve(mdp, 0.95).policy
+    chain = as_chain(policy)
+    peer, theirs = best_scan(chain, value_curves(chain, Policy.uniform(chain), GAMMAS))
+
+    def curve(followed: Policy) -> object:
+        return reward_curve(followed.mdp, followed, GAMMAS)
+
+    curve(policy)  # compiles
+    trials = {
+        "repeated": Trial(curve, lambda: policy),
+        "first": Trial(curve, lambda: Policy(unused_copy(mdp), policy.probabilities)),
+    }
+    return list(take_turns(trials, turns=1, tries=TRIES).values()), theirs, peer
+
+
+def rows(models: Mapping[str, Callable[[], MDP]]) -> Iterator[list[str]]:
+    ratios = []
     for name, build in models.items():
-        mdp = build()
-        policy = solve(mdp, 0.95).policy
-        chain = as_chain(policy)
-        peer, theirs = best_scan(chain, value_curves(chain, Policy.uniform(chain), GAMMAS))
-        reward_curve(mdp, policy, GAMMAS)  # compiles
-        ours = best_time(partial(reward_curve, mdp, policy, GAMMAS))
-        ratios.append(theirs / ours)
-        yield [name, duration(ours), duration(theirs), peer, times(theirs / ours)]
+        (repeated, first), theirs, peer = race(build())
+        ratios.append((theirs / repeated, theirs / first))
+        yield [
+            name,
+            duration(repeated),
+            times(theirs / repeated),
+            duration(first),
+            times(theirs / first),
+            peer,
+        ]
+    means = [times(statistics.geometric_mean(column)) for column in zip(*ratios, strict=True)]
+    yield ["Geometric mean", "", means[0], "", means[1], ""]
 
 
 def main() -> None:
-    for title, models in (("Reward curves", MAIN), ("Reward curves, on models not tuned to", HELD_OUT)):
-        ratios: list[float] = []
-        print_table(title, ["Model", "mdpcore", "Best peer", "Its method", "Speed-up"], rows(models, ratios))
-        print(summary(ratios))
+    header = ["Model", "Repeated", "Speed-up", "First", "Speed-up", "Best peer"]
+    for title, models in (("the benchmark models", MAIN), ("further models", HELD_OUT)):
+        print_table(f"Reward curves: {title}", header, rows(models))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""The benchmark models. `MAIN` guides tuning; `HELD_OUT` only checks it. Each entry builds an MDP."""
+"""The benchmark models. `MAIN` guides tuning, and the others mostly check it. Each entry builds an MDP."""
 
+import pickle
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -19,6 +20,12 @@ Row = tuple[Any, Any, Any, float, float]
 
 def _build(rows: list[Row]) -> MDP:
     return MDP(pd.DataFrame(rows, columns=COLUMNS).astype({"state": str, "action": str, "next_state": str}))
+
+
+def unused_copy(mdp: MDP) -> MDP:
+    """One that has yet to be laid out for the compiled loops."""
+    copy: MDP = pickle.loads(pickle.dumps(mdp))
+    return copy
 
 
 def from_gymnasium(name: str, **options: Any) -> MDP:
@@ -54,6 +61,12 @@ def random_model(states: int = 500, actions: int = 4, outcomes: int = 5, seed: i
         random.normal(size=states * actions)[pairs],
     )
     return MDP(pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))))
+
+
+def dense_model(states: int = 300, actions: int = 5) -> MDP:
+    """Every move may lead anywhere."""
+    random = np.random.default_rng(0)
+    return read((random.dirichlet(np.ones(states), (actions, states)), random.normal(size=(states, actions))))
 
 
 def forest(ages: int = 1000, fire: float = 0.1) -> MDP:
@@ -169,3 +182,5 @@ HELD_OUT: dict[str, Callable[[], MDP]] = {
     "Seasons 52×20": seasons,
     "Random 3,000": partial(random_model, 3000, 8, 3, seed=1),
 }
+
+DENSE = {"Dense 300": dense_model}

@@ -1,118 +1,146 @@
 """`solve` beside the fastest accurate method of QuantEcon and mdpsolver: python -m benchmarks.solving
 
-A peer's method counts if its values are within 1e-9 of the largest value. Each side's own form of the
-model is built beforehand; the last table shows what laying ours out adds. No result is kept between runs.
+A peer's method counts if its values are within 1e-9 of the largest value. No result is kept between tries.
 """
 
-import math
-import pickle
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import statistics
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
+from quantecon.markov import DiscreteDP
 
 from benchmarks import peers
-from benchmarks.models import HELD_OUT, MAIN
-from benchmarks.timing import best_time, duration, print_table, summary, times
-from mdpcore import MDP, solve
-from mdpcore.arrays import Floats
+from benchmarks.models import DENSE, HELD_OUT, MAIN, unused_copy
+from benchmarks.timing import Trial, duration, print_table, take_turns, times
+from mdpcore import MDP, read, solve, to_arrays
 
 GAMMAS = (0.9, 0.99, 0.999)
+SHOWN = 0.99
 ACCURACY = 1e-9
-MOST_POLICIES = 100  # QuantEcon's policy iteration may cycle on ties; its values are checked anyway
-ROUNDS = 4
+CLOSE = 1.5  # a method that is further behind the best peer's in the heats leaves the race
 
 
-@dataclass(frozen=True)
-class Method:
-    """`prepare` builds what `run` solves, and `values` reads the answer."""
-
-    name: str
-    prepare: Callable[[], object]
-    run: Callable[..., object]
-    values: Callable[..., Floats]
-    first_step: Callable[[], object] | None = None  # where this alone loses the race, the rest is skipped
-
-    def time(self) -> tuple[float, Floats]:
-        model = self.prepare()
-        began = time.perf_counter()
-        result = self.run(model)
-        return time.perf_counter() - began, np.asarray(self.values(model, result))
+class Result(NamedTuple):
+    ours: float
+    theirs: float
+    method: str
 
 
-def peer_methods(
-    mdp: MDP, gamma: float, error: float, tables: dict[str, list[list[object]]]
-) -> Iterator[Method]:
-    for form, model in peers.quantecon_models(mdp, gamma).items():
-        for name, most in (("mpi", 100_000), ("pi", MOST_POLICIES)):
-            run = partial(type(model).solve, method=name, epsilon=2 * error, max_iter=most)
-            first_step = partial(run, model, max_iter=1)
-            yield Method(f"QuantEcon {name}, {form}", lambda m=model: m, run, lambda _, r: r.v, first_step)
+def quantecon_trials(build: Callable[[], DiscreteDP], error: float, form: str) -> dict[str, Trial]:
+    """Each of its settings, on the model that `build` returns. That call is timed too."""
+
+    def run(options: Mapping[str, Any]) -> Any:
+        return build().solve(epsilon=2 * error, **options)
+
+    return {
+        f"QuantEcon {name}, {form}": Trial(
+            run, options.copy, lambda result: result.v, partial(run, options | {"max_iter": 1})
+        )
+        for name, options in peers.QUANTECON_SETTINGS.items()
+    }
+
+
+def mdpsolver_trials(mdp: MDP, gamma: float, error: float, tables: peers.Tables) -> dict[str, Trial]:
+    def run(options: Mapping[str, Any], model: Any) -> Any:
+        model.solve(tolerance=error, makeFinalCheck=False, **options)
+        return model
+
     prepare = partial(peers.mdpsolver_model, tables, gamma)
-    for name, update in (("mpi", "standard"), ("mpi", "gs"), ("vi", "gs")):
-        if update == "gs" and not mdp.ends.any() and len(mdp.next_states) / (1 - gamma) > 5e6:
-            continue  # seconds each: with no ending, this needs over 1/(1 - γ) sweeps
-        options = {"algorithm": name, "update": update, "tolerance": error, "parallel": False}
-        run = partial(peers.mdpsolver.model.solve, **options)
-        yield Method(f"mdpsolver {name}, {update}", prepare, run, lambda model, _: model.getValueVector())
+    # With no ending, Gauss-Seidel needs over 1/(1 - γ) sweeps, which would take seconds.
+    hopeless = not mdp.ends.any() and len(mdp.next_states) / (1 - gamma) > 5e6
+    return {
+        f"mdpsolver {name}": Trial(partial(run, options), prepare, lambda model: model.getValueVector())
+        for name, options in peers.MDPSOLVER_SETTINGS.items()
+        if not (hopeless and options.get("update") == "gs")
+    }
 
 
-def race(mdp: MDP, gamma: float, tables: dict[str, list[list[object]]]) -> tuple[float, float, str]:
-    """Our best time, and the best peer's with its name. The sides take turns, so that noise hits both."""
-    values = solve(mdp, gamma).values.array
-    error = ACCURACY * abs(values).max()
-    best: dict[Method, float] = {}
-    for method in peer_methods(mdp, gamma, error, tables):
-        if best and method.first_step and best_time(method.first_step, 0.01) > 2 * min(best.values()):
+def heats(trials: Mapping[str, Trial], values: np.ndarray, error: float) -> dict[str, float]:
+    """The seconds of one try of each method that is accurate, and that has a chance after its first step."""
+    seconds: dict[str, float] = {}
+    for name, trial in trials.items():
+        if seconds and trial.first_step and Trial(trial.first_step).time()[0] > CLOSE * min(seconds.values()):
             continue
-        seconds, theirs = method.time()
-        if abs(theirs - values).max() <= error:
-            best[method] = seconds
-    if not best:
-        raise SystemExit(f"No peer agrees with our values on {mdp} at γ = {gamma}.")
-    ours = math.inf
-    for _ in range(ROUNDS):
-        ours = min(ours, best_time(partial(solve, mdp, gamma), budget=0, most_runs=1))
-        for method in [method for method in best if best[method] <= 3 * min(best.values())]:
-            runs = 3 if best[method] < 0.01 else 1
-            best[method] = min(best[method], *(method.time()[0] for _ in range(runs)))
-        ours = min(ours, best_time(partial(solve, mdp, gamma), budget=1, most_runs=3))
-    winner = min(best, key=best.__getitem__)
-    return ours, best[winner], winner.name
+        taken, result = trial.time()
+        if abs(np.asarray(trial.values(result)) - values).max() <= error:
+            seconds[name] = taken
+    if not seconds:
+        raise SystemExit(f"None of {', '.join(trials)} agrees with our values.")
+    return seconds
 
 
-def compare(title: str, models: dict[str, MDP]) -> None:
-    ratios = []
+def race(mdp: MDP, gamma: float, tables: peers.Tables) -> dict[str, Result]:
+    """By column of the tables."""
+    values, results = solve(mdp, gamma).values.array, {}
+    error = ACCURACY * abs(values).max()
 
-    def rows() -> Iterator[tuple[object, ...]]:
-        for name, mdp in models.items():
-            tables = peers.mdpsolver_tables(mdp)
-            for gamma in GAMMAS:
-                ours, theirs, method = race(mdp, gamma, tables)
-                ratios.append(theirs / ours)
-                yield name, gamma, duration(ours), duration(theirs), method, times(theirs / ours)
+    def final(ours: Mapping[str, Trial], theirs: Mapping[str, Trial]) -> None:
+        seconds = heats(theirs, values, error)
+        close = {name: theirs[name] for name in seconds if seconds[name] <= CLOSE * min(seconds.values())}
+        best = take_turns({**ours, **close})
+        winner = min(close, key=best.__getitem__)
+        for name, trial in ours.items():
+            if abs(trial.time()[1].values.array - values).max() > error:
+                raise SystemExit(f"{name}: our values differ on {mdp} at γ = {gamma}.")
+            results[name] = Result(best[name], best[winner], winner)
 
-    print_table(title, ("Model", "γ", "solve", "Best peer", "Its method", "Speed-up"), rows())
-    print(summary(ratios))
+    built: dict[str, Trial] = {}
+    for form, model in peers.quantecon_models(mdp, gamma).items():
+        built |= quantecon_trials(partial(lambda same: same, model), error, form)
+    solving = partial(solve, gamma=gamma)
+    ours = {"Repeated": Trial(solving, lambda: mdp), "First": Trial(solving, partial(unused_copy, mdp))}
+    final(ours, built | mdpsolver_trials(mdp, gamma, error, tables))
+
+    rewards, transitions, states, actions = peers.state_action_form(mdp)
+    program = partial(DiscreteDP, rewards, transitions, gamma, states, actions)
+    final({"Sparse": Trial(lambda: solving(read(program())))}, quantecon_trials(program, error, "sparse"))
+
+    if len(mdp.states) ** 2 * len(mdp.actions) <= peers.MOST_DENSE_CELLS:
+        chances, paid = to_arrays(mdp, "quantecon")
+        product = partial(DiscreteDP, paid, chances, gamma)
+        theirs = quantecon_trials(product, error, "dense")
+        theirs |= quantecon_trials(lambda: product().to_sa_pair_form(), error, "made sparse")
+        final({"Dense": Trial(lambda: solving(read((chances, paid), library="quantecon")))}, theirs)
+    return results
 
 
-def first_solve(mdp: MDP) -> tuple[str, str]:
-    """A copy of the model has yet to be laid out for the compiled loops."""
-    copies = [pickle.loads(pickle.dumps(mdp)) for _ in range(3)]
-    first = best_time(lambda: solve(copies.pop(), 0.99), most_runs=3)
-    return duration(first), duration(best_time(partial(solve, mdp, 0.99), budget=0.1))
+def rows(
+    races: Mapping[str, Mapping[float, Mapping[str, Result]]], columns: list[str]
+) -> Iterator[list[str]]:
+    ratios: dict[str, list[float]] = {column: [] for column in columns}
+    for name, by_gamma in races.items():
+        row = [name]
+        for column in columns:
+            if column not in by_gamma[SHOWN]:
+                row += ["", ""]
+                continue
+            own = [each[column].theirs / each[column].ours for each in by_gamma.values()]
+            row += [duration(by_gamma[SHOWN][column].ours), f"{min(own):.1f}–{times(max(own))}"]
+            ratios[column] += own
+        yield [*row, by_gamma[SHOWN][columns[0]].method]
+    for name, measure in (("Geometric mean", statistics.geometric_mean), ("Least", min)):
+        cells = (("", times(measure(own)) if own else "") for own in ratios.values())
+        yield [name, *(cell for pair in cells for cell in pair), ""]
+
+
+def compare(title: str, models: Mapping[str, Callable[[], MDP]]) -> None:
+    races = {}
+    for name, build in models.items():
+        mdp = build()
+        tables = peers.mdpsolver_tables(mdp)
+        races[name] = {gamma: race(mdp, gamma, tables) for gamma in GAMMAS}
+    for start, columns in (("a built model", ["Repeated", "First"]), ("arrays", ["Sparse", "Dense"])):
+        header = ["Model", *(cell for column in columns for cell in (column, "Speed-up")), "Best peer"]
+        print_table(f"Solving from {start}: {title}", header, rows(races, columns))
 
 
 def main() -> None:
-    usual, held_out = ({name: build() for name, build in models.items()} for models in (MAIN, HELD_OUT))
-    for model in peers.quantecon_models(usual["FrozenLake 8×8"], 0.9).values():  # compiles its loops
-        model.solve("mpi"), model.solve("pi")
-    compare("Solving the benchmark models", usual)
-    compare("Solving models that were not tuned to", held_out)
-    rows = ((name, *first_solve(mdp)) for name, mdp in (usual | held_out).items())
-    print_table("A model's first solve, at γ = 0.99", ("Model", "First", "Later"), rows)
+    for build in (MAIN["FrozenLake 8×8"], partial(DENSE["Dense 300"], 20)):  # compiles each side's loops
+        race(mdp := build(), 0.9, peers.mdpsolver_tables(mdp))
+    compare("the benchmark models", MAIN)
+    compare("further models", HELD_OUT | DENSE)
 
 
 if __name__ == "__main__":

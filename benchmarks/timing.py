@@ -3,7 +3,32 @@
 import math
 import statistics
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+
+class Trial(NamedTuple):
+    """`run` is timed. It takes what `prepare` returns, if there is one, and `values` reads its result."""
+
+    run: Callable[..., Any]
+    prepare: Callable[[], object] | None = None
+    values: Callable[[Any], Any] = lambda result: result
+    first_step: Callable[[], object] | None = None  # where this alone loses a race, the rest is skipped
+
+    def time(self) -> tuple[float, Any]:
+        arguments = [self.prepare()] if self.prepare else []
+        began = time.perf_counter()
+        result = self.run(*arguments)
+        return time.perf_counter() - began, result
+
+
+def take_turns(trials: Mapping[str, Trial], turns: int = 3, tries: int = 2) -> dict[str, float]:
+    """Each one's best seconds. All get as many tries, and take turns so that noise hits all alike."""
+    best = dict.fromkeys(trials, math.inf)
+    for _ in range(turns):
+        for name, trial in trials.items():
+            best[name] = min(best[name], *(trial.time()[0] for _ in range(tries)))
+    return best
 
 
 def best_time(work: Callable[[], object], budget: float = 0.3, most_runs: int = 200) -> float:

@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -31,11 +32,15 @@ from mdpcore.project.draft import Draft
 
 
 class Format(NamedTuple):
-    """`fits` tells a source of this format by a quick look, and `read` takes it or raises."""
+    """`fits` tells a source of this format by a quick look, and `read` takes it or raises.
+
+    `as_mdp` is a short cut past the Draft's text, for a source of numbers. It may give up and return None.
+    """
 
     name: str
     fits: Callable[[Any], object]
     read: Callable[[Any, Inquiry], Project | Draft]
+    as_mdp: Callable[[Any, Inquiry], MDP | None] = lambda source, inquiry: None
 
 
 def _is_project(text: str) -> bool:
@@ -59,13 +64,20 @@ TEXT_FORMATS = (
 OBJECT_FORMATS = (
     Format("DataFrame", data_frames.is_frame, data_frames.read_frame),
     Format("networkx graph", networkx_graphs.is_graph, networkx_graphs.read_graph),
-    Format("DiscreteDP", toolbox_arrays.is_program, toolbox_arrays.read_program),
+    Format(
+        "DiscreteDP", toolbox_arrays.is_program, toolbox_arrays.read_program, toolbox_arrays.program_as_mdp
+    ),
     Format("MarkovChain", toolbox_arrays.is_chain, toolbox_arrays.read_chain),
     Format("Gymnasium environment", gymnasium_tables.is_environment, gymnasium_tables.read_environment),
     Format("Gymnasium table", gymnasium_tables.is_table, gymnasium_tables.read_table),
     Format("nested dict", nested_dicts.is_nested, nested_dicts.read_nested),
     Format("list of rows", data_frames.is_rows, data_frames.read_rows),
-    Format("array, or pair (P, R)", toolbox_arrays.is_array, toolbox_arrays.read_arrays),
+    Format(
+        "array, or pair (P, R)",
+        toolbox_arrays.is_array,
+        toolbox_arrays.read_arrays,
+        toolbox_arrays.arrays_as_mdp,
+    ),
 )
 ENCODINGS = {
     "auto": "UTF-8, UTF-16 or Western",
@@ -146,6 +158,10 @@ def read_project(source: Any, /, **answers: object) -> Project:
 
 def read(source: Any, /, **answers: object) -> MDP:
     """The MDP in anything that `read_project` opens. Raises ModelError with every problem, by row."""
+    inquiry = Inquiry(answers)
+    with suppress(Unanswered):  # the long way words the question
+        if (found := _first_fit(OBJECT_FORMATS, source, inquiry)) and (mdp := found.as_mdp(source, inquiry)):
+            return mdp
     return read_project(source, **answers).mdp
 
 

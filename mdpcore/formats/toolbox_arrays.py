@@ -15,6 +15,7 @@ from mdpcore.formats.questions import Inquiry
 from mdpcore.formats.sheets.sheet import MOST_CELLS
 from mdpcore.model.checker import LARGEST_MISS
 from mdpcore.model.mdp import MDP
+from mdpcore.model.numbered import Moves, numbered_mdp, row_entries, row_offsets
 from mdpcore.model.signatures import takes_mdp
 from mdpcore.model.table import COLUMNS, label, text_table
 from mdpcore.project import Project
@@ -23,6 +24,7 @@ from mdpcore.project.parts import State
 
 LIBRARIES = {"pymdptoolbox": "P[action, state, next]", "quantecon": "P[state, action, next]"}
 MOST_DENSE = 10**8
+UNNAMED = -1  # the action of a chain, which the checker names
 
 
 def is_array(source: Any) -> bool:
@@ -41,10 +43,10 @@ def read_arrays(source: Any, inquiry: Inquiry) -> Draft:
     """P alone or the pair (P, R). A single matrix of anything but probabilities is read as a file's is."""
     inquiry.kind = "arrays"
     if isinstance(source, tuple) and len(source) == 2:
-        return _read_pair(*source, inquiry)
+        return _as_draft(_pair_moves(*source, inquiry))
     chances, shape = _stacked(source, "P")
-    if len(shape) != 2 or (shape[0] == shape[1] and _is_stochastic(chances)):
-        return _read_pair(source, np.zeros(shape[-1]), inquiry)
+    if len(shape) != 2 or (shape[0] == shape[1] and _is_stochastic(sparse.csr_array(chances))):
+        return _as_draft(_pair_moves(source, np.zeros(shape[-1]), inquiry))
     if sparse.issparse(source):
         entries = chances.tocoo()
         edges = pd.DataFrame({"source": entries.row, "target": entries.col, "weight": entries.data})
@@ -54,12 +56,26 @@ def read_arrays(source: Any, inquiry: Inquiry) -> Draft:
     return read_rows(source, inquiry)
 
 
+def read_program(program: Any, inquiry: Inquiry) -> Project:
+    """QuantEcon's DiscreteDP, in either of its forms. Its β is the Project's γ."""
+    return Project(_as_draft(_program_moves(program, inquiry)), gamma=float(program.beta))
+
+
+def arrays_as_mdp(source: Any, inquiry: Inquiry) -> MDP | None:
+    is_pair = isinstance(source, tuple) and len(source) == 2
+    return numbered_mdp(_pair_moves(source[0], source[1], inquiry)) if is_pair else None
+
+
+def program_as_mdp(program: Any, inquiry: Inquiry) -> MDP | None:
+    return numbered_mdp(_program_moves(program, inquiry))
+
+
 def _is_stochastic(chances: sparse.csr_array) -> bool:
     sums = chances.sum(axis=1)
     return bool((chances.data > 0).all() and (abs(sums[sums > 0] - 1) <= LARGEST_MISS).all())
 
 
-def _read_pair(transitions: Any, rewards: Any, inquiry: Inquiry) -> Draft:
+def _pair_moves(transitions: Any, rewards: Any, inquiry: Inquiry) -> Moves:
     """Rewards are per state, R[state, action], R[state, next], or shaped like P. -inf forbids an action."""
     chances, shape = _stacked(transitions, "P")
     paid, paid_shape = _stacked(rewards, "R")
@@ -71,37 +87,34 @@ def _read_pair(transitions: Any, rewards: Any, inquiry: Inquiry) -> Draft:
     unclear = shape[0] == shape[1] > 1 and not sparse.issparse(transitions[0])
     cause = "P has as many actions as states, so its first axis may be either." if unclear else ""
     fitting = {name: order for name, order in LIBRARIES.items() if shape[name == "pymdptoolbox"] == shape[2]}
-    outer, inner = np.divmod(np.arange(shape[0] * shape[1]), shape[1])
     by_state = inquiry.require("library", fitting, None if unclear else default, cause) == "quantecon"
-    states, actions = (outer, inner) if by_state else (inner, outer)
-    count = shape[1] if by_state else shape[0]
-    if paid_shape == (shape[2], count):
-        paid = paid.toarray()[states, actions]
-    elif paid_shape == (shape[2],):
-        paid = paid.toarray()[0, states]
-    elif paid_shape == (shape[2], shape[2]):
-        paid = paid[states]
-    elif paid_shape != shape:
-        shapes = f"{(shape[2], count)}, {shape[2:]}, {shape[2:] * 2} or {shape}"
-        raise ModelError(f"R has the shape {paid_shape}. It must be {shapes}.")
-    draft = _from_pairs(chances, paid, states, actions)
-    return replace(draft, rows=draft.rows.assign(action="")) if one_action else draft
-
-
-def read_program(program: Any, inquiry: Inquiry) -> Project:
-    """QuantEcon's DiscreteDP, in either of its forms. Its β is the Project's γ."""
-    if program.s_indices is None:
-        draft = _read_pair(program.Q, program.R, Inquiry({**inquiry.answers, "library": "quantecon"}))
+    size, count = shape[2], shape[1] if by_state else shape[0]
+    check_size(states=size)
+    states, actions = np.indices((size, count)).reshape(2, -1)
+    rows = states * count + actions if by_state else actions * size + states
+    if paid_shape in ((size, count), (size,)):
+        paid = (paid.toarray() if sparse.issparse(paid) else paid).ravel()
+        paid = paid if len(paid_shape) == 2 else paid[states]
+    elif paid_shape in ((size, size), shape):
+        paid = paid, states if len(paid_shape) == 2 else rows
     else:
-        draft = _from_pairs(
-            sparse.csr_array(program.Q), np.asarray(program.R), program.s_indices, program.a_indices
-        )
-    return Project(draft, gamma=float(program.beta))
+        shapes = f"{(size, count)}, {shape[2:]}, {shape[2:] * 2} or {shape}"
+        raise ModelError(f"R has the shape {paid_shape}. It must be {shapes}.")
+    return _moves(chances, rows, states, np.full(size, UNNAMED) if one_action else actions, paid)
+
+
+def _program_moves(program: Any, inquiry: Inquiry) -> Moves:
+    if program.s_indices is None:
+        return _pair_moves(program.Q, program.R, Inquiry({**inquiry.answers, "library": "quantecon"}))
+    chances, (pairs, size) = _stacked(program.Q, "Q")
+    check_size(states=size)
+    states, actions = (np.asarray(indices, np.int64) for indices in (program.s_indices, program.a_indices))
+    return _moves(chances, np.arange(pairs), states, actions, np.asarray(program.R, float))
 
 
 def read_chain(chain: Any, inquiry: Inquiry) -> Draft:
     """QuantEcon's MarkovChain, whose states are named by their values."""
-    draft = _read_pair(chain.P, np.zeros(chain.P.shape[0]), inquiry)
+    draft = _as_draft(_pair_moves(chain.P, np.zeros(chain.P.shape[0]), inquiry))
     if chain.state_values is None:
         return draft
     values = [label(tuple(value) if np.ndim(value) else value) for value in chain.state_values]
@@ -114,41 +127,59 @@ def read_chain(chain: Any, inquiry: Inquiry) -> Draft:
     return Draft(rows, dict.fromkeys(values, State()))
 
 
-def _stacked(array: Any, name: str) -> tuple[sparse.csr_array, tuple[int, ...]]:
-    """The array with all axes but the last joined, and its shape."""
+def _stacked(array: Any, name: str) -> tuple[Any, tuple[int, ...]]:
+    """The array with all axes but the last joined, as a dense or CSR matrix of floats, and its shape."""
     try:
         if sparse.issparse(array):
-            return sparse.csr_array(array, dtype=float), array.shape
+            return array.reshape(-1, array.shape[-1]).tocsr().astype(float, copy=False), array.shape
         if not isinstance(array, np.ndarray) or array.dtype == object:
             array = list(array)
             if sparse.issparse(array[0]) and len({part.shape for part in array}) == 1:
-                return sparse.csr_array(sparse.vstack(array), dtype=float), (len(array), *array[0].shape)
-        dense = np.asarray(array, dtype=float)
-        return sparse.csr_array(dense.reshape(-1, dense.shape[-1])), dense.shape
+                return sparse.vstack(array, "csr", float), (len(array), *array[0].shape)
+        dense = np.asarray(array, dtype=float, order="C")
+        return dense.reshape(-1, dense.shape[-1]), dense.shape
     except (TypeError, ValueError, IndexError, AttributeError):
         raise ModelError(f"{name} must be an array of numbers, or matrices of one size.") from None
 
 
-def _from_pairs(chances: sparse.csr_array, paid: Any, states: Ints, actions: Ints) -> Draft:
-    """Row i of `chances` is action `actions[i]` in state `states[i]`. `paid` is per row, or per entry."""
-    names = _numbered(chances.shape[1])
-    per_pair = not sparse.issparse(paid)
-    allowed = np.flatnonzero(paid != -np.inf) if per_pair else np.arange(len(states))
-    allowed = allowed[np.argsort(states[allowed], kind="stable")]
-    entries = chances[allowed].tocoo()
-    check_size(rows=entries.nnz)
-    pairs = allowed[entries.row]
-    rewards = paid[pairs] if per_pair or not pairs.size else paid[pairs, entries.col]
-    wrong = pairs[~np.isfinite(entries.data + (rewards if pairs.size else 0))]
-    finding = "a probability or a reward is not a finite number"
-    if per_pair and not wrong.size:  # an action that pays and leads nowhere would vanish unseen
-        wrong, finding = np.setdiff1d(allowed[paid[allowed] != 0], pairs), "the probabilities add up to 0"
-    if wrong.size or not pairs.size:
-        place = f'State "{states[wrong[0]]}", action "{actions[wrong[0]]}"' if wrong.size else "P"
-        raise ModelError(f"{place}: {finding if wrong.size else 'there are no moves'}.")
-    columns = (states[pairs], actions[pairs], entries.col, entries.data, rewards)
+def _moves(chances: Any, rows: Ints, states: Ints, actions: Ints, paid: Floats | tuple[Any, Ints]) -> Moves:
+    """Pair i is action `actions[i]` in state `states[i]`, with the chances in row `rows[i]`.
+
+    `paid` has a reward per pair, or is a matrix with a reward per next state, and each pair's row of that.
+    """
+    if not isinstance(paid, tuple) and not (allowed := paid != -np.inf).all():
+        rows, states, actions, paid = (each[allowed] for each in (rows, states, actions, paid))
+    offsets = row_offsets(chances, rows)
+    check_size(rows=offsets[-1])
+    targets, probabilities = row_entries(chances, rows, offsets)
+    lengths = offsets[1:] - offsets[:-1]
+    if not (leads := lengths > 0).all():
+        if not isinstance(paid, tuple) and (lost := np.flatnonzero(~leads & (paid != 0))).size:
+            # An action that pays and leads nowhere would vanish unseen.
+            raise _wrong_pair(states[lost[0]], actions[lost[0]], "the probabilities add up to 0")
+        states, actions, offsets = states[leads], actions[leads], np.append(0, offsets[1:][leads])
+        paid = paid if isinstance(paid, tuple) else paid[leads]
+    if not len(states):
+        raise ModelError("P: there are no moves.")
+    if isinstance(paid, tuple):
+        paid = np.asarray(paid[0][paid[1].repeat(lengths), targets]).ravel()
+    return Moves(chances.shape[1], states, actions, offsets, targets, probabilities, paid + 0.0)
+
+
+def _wrong_pair(state: int, action: int, finding: str) -> ModelError:
+    return ModelError(f'State "{state}", action "{max(action, 0)}": {finding}.')
+
+
+def _as_draft(moves: Moves) -> Draft:
+    pairs = np.arange(len(moves.pair_states)).repeat(np.diff(moves.pair_offsets))
+    states, actions = moves.pair_states[pairs], moves.pair_actions[pairs]
+    rewards = moves.rewards if len(moves.rewards) == len(pairs) else moves.rewards[pairs]
+    for at in np.flatnonzero(~(np.isfinite(moves.probabilities) & np.isfinite(rewards))):
+        raise _wrong_pair(states[at], actions[at], "a probability or a reward is not a finite number")
+    names = "" if actions[0] == UNNAMED else actions
+    columns = (states, names, moves.next_states, moves.probabilities, rewards)
     rows = text_table(pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))))
-    return Draft(rows, names)
+    return Draft(rows, _numbered(moves.state_count))
 
 
 def _numbered(count: int) -> dict[str, State]:

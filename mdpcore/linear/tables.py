@@ -5,13 +5,15 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from mdpcore.arrays import Flags, Floats, Ints
+from mdpcore.arrays import Flags, Floats, Ints, unfrozen
 from mdpcore.kernels import Positions, kernel
 from mdpcore.model.mdp import MDP
 
 SHORTEST_SHARED = 8  # a shorter row is as quick to add up again as to look up
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 
 
 class Rows(NamedTuple):
@@ -50,7 +52,7 @@ class Choices(NamedTuple):
 @dataclass(frozen=True)
 class Tables:
     choices: Choices
-    transitions: Rows  # one full row per pair
+    transitions: Rows  # one full row per pair, with ascending columns
     ends: Flags
     ones: Floats  # per pair
     firsts: Ints  # per state: its first pair
@@ -68,46 +70,116 @@ def tables_of(mdp: MDP) -> Tables:
 
 
 def _lay_out(mdp: MDP) -> Tables:
-    transitions = Rows.of(mdp.transitions)
-    rows = _share_rows(mdp.transitions, transitions) or transitions
-    rewards = mdp.expected_rewards.copy()
+    transitions, rewards = _transitions(mdp), unfrozen(mdp.expected_rewards)
+    rows = _share_rows(transitions, len(mdp.states)) or transitions
     # Outcomes that cancel leave rounding error in their mean, which the tie rule must cover.
-    gross = np.add.reduceat(mdp.probabilities * abs(mdp.rewards), mdp.pair_offsets[:-1])
-    choices = Choices(
-        mdp.state_offsets.astype(np.uint32), rewards, np.maximum(abs(rewards), gross / 100), *rows
-    )
-    firsts, lasts = mdp.state_offsets[:-1].astype(np.int64), mdp.state_offsets[1:].astype(np.int64)
-    return Tables(choices, transitions, mdp.ends.copy(), np.ones(len(rewards)), firsts, lasts)
+    sizes = np.maximum(abs(rewards), mdp.gross_rewards / 100)
+    choices = Choices(mdp.state_offsets.astype(np.uint32), rewards, sizes, *rows)
+    offsets = unfrozen(mdp.state_offsets)
+    firsts, lasts = offsets[:-1], offsets[1:]
+    return Tables(choices, transitions, firsts == lasts, np.ones(len(rewards)), firsts, lasts)
 
 
-def _share_rows(matrix: sparse.csr_array, rows: Rows) -> Rows | None:
+def _transitions(mdp: MDP) -> Rows:
+    """Each row has its columns once, and ascending. If the outcomes do, they are not copied."""
+    targets, weights = unfrozen(mdp.next_states).view(np.uint32), unfrozen(mdp.probabilities)
+    outcomes = Rows(mdp.pair_offsets.astype(np.uint32), targets, weights)
+    if _ascend(*outcomes[:2]):
+        return outcomes
+    merged = Rows(np.zeros_like(outcomes.offsets), np.empty_like(targets), np.empty_like(weights))
+    used = _merge(*outcomes, *merged, np.zeros(len(mdp.states)))
+    return Rows(merged.offsets, merged.targets[:used], merged.weights[:used])
+
+
+@kernel
+def _ascend(offsets: Positions, targets: Positions) -> bool:
+    """Whether the columns fail to rise only where a row begins. No row is empty."""
+    falls = 0
+    for entry in range(len(targets) - 1):
+        falls += targets[entry + 1] <= targets[entry]
+    for row in range(1, len(offsets) - 1):
+        falls -= targets[offsets[row]] <= targets[offsets[row] - np.uint32(1)]
+    return falls == 0
+
+
+@kernel
+def _merge(
+    offsets: Positions,
+    targets: Positions,
+    weights: Floats,
+    new_offsets: Positions,
+    new_targets: Positions,
+    new_weights: Floats,
+    totals: Floats,
+) -> int:
+    """Sort each row and add its repeats, with `totals` as zeroed room. Returns the number of entries."""
+    used = 0
+    for row in range(len(offsets) - 1):
+        begin, lowest, highest = used, len(totals), 0
+        for entry in range(offsets[row], offsets[row + 1]):
+            target = targets[entry]
+            new_targets[used] = target
+            used += (totals[target] == 0) & (weights[entry] > 0)
+            totals[target] += weights[entry]
+            lowest, highest = min(lowest, np.int64(target)), max(highest, np.int64(target))
+        if (used - begin) ** 2 > highest - lowest:  # then a search of the columns is quicker than insertion
+            at = begin
+            for column in range(lowest, highest + 1):
+                new_targets[at] = column
+                at += totals[column] != 0
+        else:
+            for entry in range(begin + 1, used):
+                target, at = new_targets[entry], entry
+                while at > begin and new_targets[at - 1] > target:
+                    new_targets[at] = new_targets[at - 1]
+                    at -= 1
+                new_targets[at] = target
+        for entry in range(begin, used):
+            new_weights[entry], totals[new_targets[entry]] = totals[new_targets[entry]], 0
+        new_offsets[row + 1] = used
+    return used
+
+
+def _share_rows(rows: Rows, states: int) -> Rows | None:
     """The rows with post-decision states, if that at least halves a backup's work."""
-    pairs, states = matrix.shape
-    if matrix.nnz < SHORTEST_SHARED * pairs:
+    pairs, entries = len(rows.offsets) - 1, len(rows.targets)
+    if entries < SHORTEST_SHARED * pairs:
         return None
-    _, firsts, groups = np.unique(matrix @ np.sin(np.arange(states)), return_index=True, return_inverse=True)
-    distinct, groups = np.unique(_confirm_twins(rows, firsts[groups]), return_inverse=True)
-    shared = matrix[distinct]
-    if 2 * (pairs + shared.nnz) > matrix.nnz:
+    twins = _first_twins(rows.offsets, rows.targets, rows.weights.view(np.uint64))
+    distinct = twins == np.arange(pairs)
+    firsts = rows.offsets[:-1][distinct].astype(np.int64)
+    lengths = rows.offsets[1:][distinct] - firsts
+    ends = lengths.cumsum()
+    if 2 * (pairs + ends[-1]) > entries:
         return None
+    kept = np.arange(ends[-1]) + (firsts + lengths - ends).repeat(lengths)
     return Rows(
-        np.concatenate([np.arange(pairs), pairs + shared.indptr]).astype(np.uint32),
-        np.concatenate([states + groups, shared.indices]).astype(np.uint32),
-        np.concatenate([np.ones(pairs), shared.data]),
+        np.concatenate([np.arange(pairs + 1), pairs + ends]).astype(np.uint32),
+        np.concatenate([(states - 1 + distinct.cumsum())[twins], rows.targets[kept]]).astype(np.uint32),
+        np.concatenate([np.ones(pairs), rows.weights[kept]]),
     )
 
 
 @kernel
-def _confirm_twins(rows: Rows, twins: Ints) -> Ints:
-    """Make a row its own twin unless it equals the proposed one entry for entry."""
-    offsets, targets, weights = rows
-    for row, twin in enumerate(twins):
-        length = offsets[row + 1] - offsets[row]
-        same = length == offsets[twin + 1] - offsets[twin]
-        if same:
-            for entry in range(length):
-                here, there = offsets[row] + np.uint32(entry), offsets[twin] + np.uint32(entry)
-                same &= (targets[here] == targets[there]) & (weights[here] == weights[there])
-        if not same:
-            twins[row] = row
+def _first_twins(offsets: Positions, targets: Positions, bits: NDArray[np.uint64]) -> Ints:
+    """Per row: the first that equals it entry for entry, found through a hash table."""
+    count = len(offsets) - 1
+    twins, table = np.empty(count, np.int64), np.zeros(2 * count, np.int64)  # a row from 1, or 0 if free
+    for row in range(count):
+        here, length, code = np.uint64(offsets[row]), np.uint64(offsets[row + 1] - offsets[row]), np.uint64(0)
+        for entry in range(here, here + length):
+            mixed = (bits[entry] + targets[entry]) * _SCRAMBLE
+            code += mixed ^ (mixed >> np.uint64(29))
+        slot = np.int64(code % np.uint64(len(table)))
+        while table[slot]:
+            there = np.uint64(offsets[table[slot] - 1])
+            same = offsets[table[slot]] - there == length
+            for step in range(length if same else np.uint64(0)):
+                own, other = here + step, there + step
+                same &= (targets[own] == targets[other]) & (bits[own] == bits[other])
+            if same:
+                break
+            slot = (slot + 1) % len(table)
+        table[slot] = table[slot] or row + 1
+        twins[row] = table[slot] - 1
     return twins

@@ -143,16 +143,18 @@ class MDP:
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what is computed on first use, to which another thread may be adding."""
-        return {name: value for name, value in vars(self).copy().items() if not hasattr(MDP, name)}
+        return {name: value for name, value in vars(self).copy().items() if not hasattr(type(self), name)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({k: frozen(v) if isinstance(v, np.ndarray) else v for k, v in state.items()})
+        """Keeps read-only views, so that `arrays.unfrozen` need not copy."""
+        vars(self).update({k: frozen(v.view()) if isinstance(v, np.ndarray) else v for k, v in state.items()})
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("An MDP cannot be changed. Build a new one.")
 
     def __repr__(self) -> str:
-        return f"<MDP: {len(self.states)} states, {len(self.actions)} actions, {len(self.rewards)} outcomes>"
+        outcomes = len(self.next_states)
+        return f"<MDP: {len(self.states)} states, {len(self.actions)} actions, {outcomes} outcomes>"
 
     @lazy
     def index(self) -> Mapping[str, int]:
@@ -162,7 +164,7 @@ class MDP:
     @lazy
     def action_counts(self) -> Ints:
         """Per state: how many actions it allows."""
-        return frozen(np.diff(self.state_offsets))
+        return frozen(self.state_offsets[1:] - self.state_offsets[:-1])
 
     @lazy
     def ends(self) -> Flags:
@@ -204,6 +206,11 @@ class MDP:
     def outcome_pairs(self) -> Ints:
         """Per outcome: its pair."""
         return frozen(np.repeat(np.arange(len(self.pair_states)), np.diff(self.pair_offsets)))
+
+    @property
+    def gross_rewards(self) -> Floats:
+        """Per pair: what its expected reward would be if no outcomes cancelled."""
+        return np.add.reduceat(self.probabilities * abs(self.rewards), self.pair_offsets[:-1])
 
     @lazy
     def transitions(self) -> sparse.csr_array:
@@ -252,7 +259,7 @@ class MDP:
         return tuple(map(self.action_of, self.pairs(self.position(state))))
 
     @property
-    def typed(self) -> tuple[Column, Column, Mapping[int, Fraction]]:
+    def typed(self) -> Typed:
         """The outcomes' probabilities and rewards as typed, and the start weights by position."""
         return vars(self)["_typed"]  # type: ignore[no-any-return]
 
