@@ -13,16 +13,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdpcore.arrays import Floats
+from mdpcore.arrays import Floats, Ints
 from mdpcore.kernels import TINY, Positions, kernel
-from mdpcore.linear.tables import Rows
+from mdpcore.linear.tables import LONG_ROW, Rows, row_product
 
 ALIGNED = 0.5  # changes count as alike when their squared mean is this share of their mean square
 SMALLEST_DIAGONAL = 0.05  # a smaller one would magnify rounding error
+MIXING = 0.7  # a chain mixes fast if each step shrinks the spread of the changes to this share
 
 
 class Moves(NamedTuple):
-    """D⁻¹L or D⁻¹U as a flat list, in the order of substitution. One loop without branches runs it."""
+    """D⁻¹L or D⁻¹U as a flat list, in the order of substitution. Short rows then need no branches."""
 
     sources: Positions
     targets: Positions
@@ -63,8 +64,17 @@ def _split(rows: Rows) -> tuple[Moves, Moves, Floats]:
 def _apply(moves: Moves, into: Floats, x: Floats) -> None:
     """Add moves · x to `into`. Where both are one array, this substitutes."""
     sources, targets, weights = moves
+    if 2 * len(sources) < LONG_ROW * len(x):
+        for entry in range(len(sources)):
+            into[sources[entry]] += weights[entry] * x[targets[entry]]
+        return
+    source, total = sources[0], 0.0  # a long row would wait on memory at every entry
     for entry in range(len(sources)):
-        into[sources[entry]] += weights[entry] * x[targets[entry]]
+        if sources[entry] != source:
+            into[source] += total
+            source, total = sources[entry], 0.0
+        total += weights[entry] * x[targets[entry]]
+    into[source] += total
 
 
 @kernel
@@ -137,3 +147,29 @@ def backward_error(rows: Rows, b: Floats, x: Floats) -> float:
             total, size = total + term, size + abs(term)
         largest = max(largest, abs(total - x[state]) / size)
     return largest
+
+
+@kernel
+def extrapolate(transitions: Rows, pairs: Ints, rewards: Floats, gamma: float, x: Floats, goal: float) -> bool:
+    """Bring x near the values of `pairs` by plain steps x ← r + γPx, which need nothing set up.
+
+    Once the changes differ by at most `goal` of the largest value, all that are to come are added at their
+    least (MacQueen, 1966). Returns False, with x as it was, unless the chain mixes fast.
+    """
+    offsets, targets, weights = transitions
+    old, new, spread = x.copy(), np.zeros(len(x)), np.inf
+    while True:
+        least, most, largest = np.inf, -np.inf, 0.0
+        for state, pair in enumerate(pairs):
+            if pair >= 0:
+                later = row_product(targets, weights, old, offsets[pair], offsets[pair + 1])
+                new[state] = rewards[pair] + gamma * later
+            least, most = min(least, new[state] - old[state]), max(most, new[state] - old[state])
+            largest = max(largest, abs(new[state]))
+        if most - least <= goal * largest:
+            for state, pair in enumerate(pairs):
+                x[state] = new[state] + (pair >= 0) * least * gamma / (1 - gamma)
+            return True
+        if not most - least < MIXING * spread:
+            return False
+        old, new, spread = new, old, most - least

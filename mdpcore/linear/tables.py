@@ -1,7 +1,7 @@
 """An MDP's arrays as the compiled loops read them, laid out once per model."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mdpcore.arrays import Flags, Floats, Ints, unfrozen
-from mdpcore.kernels import Positions, kernel
+from mdpcore.kernels import Positions, compiler, kernel
 from mdpcore.model.mdp import MDP
 
-SHORTEST_SHARED = 8  # a shorter row is as quick to add up again as to look up
+LONG_ROW = 8  # a shorter one gains nothing from vector instructions, or from being shared
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 
 
@@ -31,6 +31,23 @@ class Rows(NamedTuple):
         used = self.offsets[-1]
         arrays = (self.weights[:used], self.targets[:used].astype(np.int32), self.offsets.astype(np.int32))
         return sparse.csr_array(arrays, shape=(len(self.offsets) - 1, columns), copy=True)
+
+
+@compiler(error_model="numpy", fastmath={"reassoc", "contract"}, forceinline=True, _nrt=False)
+def row_product(targets: Positions, weights: Floats, x: Floats, first: Any, last: Any) -> float:
+    """x times the entries from `first` up to `last`: one or more, with ascending columns.
+
+    It uses vector instructions, so on short rows a plain loop is quicker.
+    """
+    entry, end, total = np.uint64(first), np.uint64(last), 0.0
+    column, length, one = np.uint64(targets[entry]), end - entry, np.uint64(1)
+    if targets[end - one] - column == length - one:  # adjacent columns need no look-ups
+        for step in range(length):
+            total += weights[entry + step] * x[column + step]
+    else:
+        for at in range(entry, end):
+            total += weights[at] * x[targets[at]]
+    return total
 
 
 class Choices(NamedTuple):
@@ -143,7 +160,7 @@ def _merge(
 def _share_rows(rows: Rows, states: int) -> Rows | None:
     """The rows with post-decision states, if that at least halves a backup's work."""
     pairs, entries = len(rows.offsets) - 1, len(rows.targets)
-    if entries < SHORTEST_SHARED * pairs:
+    if entries < LONG_ROW * pairs:
         return None
     twins = _first_twins(rows.offsets, rows.targets, rows.weights.view(np.uint64))
     distinct = twins == np.arange(pairs)

@@ -12,7 +12,7 @@ import numpy as np
 
 from mdpcore.arrays import Flags, Floats, Indices, Ints
 from mdpcore.kernels import TINY, Positions, kernel
-from mdpcore.linear.tables import Choices
+from mdpcore.linear.tables import LONG_ROW, Choices, row_product
 
 TIE = 1e-12
 NOISE = 1e-14  # a relative difference that rounding alone may cause
@@ -27,10 +27,7 @@ def _extended(choices: Choices, values: Floats) -> Floats:
     for state in range(states):
         extended[state] = values[state]
     for row in range(pairs, len(offsets) - 1):
-        total = 0.0
-        for entry in range(offsets[row], offsets[row + 1]):
-            total += weights[entry] * values[targets[entry]]
-        extended[states + row - pairs] = total
+        extended[states + row - pairs] = row_product(targets, weights, values, offsets[row], offsets[row + 1])
     return extended
 
 
@@ -40,10 +37,12 @@ def back_up(choices: Choices, rewards: Floats, gamma: float, values: Floats) -> 
     _, _, _, offsets, targets, weights = choices
     ahead = _extended(choices, values)
     q = np.empty(len(rewards))
-    entry = np.uint64(0)
+    entry, long = np.uint64(0), len(targets) >= LONG_ROW * len(rewards)
     for pair in range(len(rewards)):
         total = 0.0
-        while entry < offsets[pair + 1]:
+        if long:
+            total = row_product(targets, weights, ahead, offsets[pair], offsets[pair + 1])
+        while not long and entry < offsets[pair + 1]:
             total += weights[entry] * ahead[targets[entry]]
             entry += np.uint64(1)
         q[pair] = rewards[pair] + gamma * total
@@ -58,14 +57,14 @@ def find_best(state_offsets: Positions, q: Floats, sizes: Floats, slack: float) 
     one = np.uint64(1)
     for state in range(len(pairs)):
         first, last = np.uint64(state_offsets[state]), np.uint64(state_offsets[state + 1])
-        highest, size, chosen, pair = -np.inf, 0.0, np.int64(-1), first
+        highest, leader, chosen, pair = -np.inf, first, np.int64(-1), first
         while pair < last:
-            size = sizes[pair] if q[pair] > highest else size
+            leader = pair if q[pair] > highest else leader
             highest = max(highest, q[pair])
             pair += one
         while pair > first:
             pair -= one
-            gap, scale = highest - q[pair], max(size, sizes[pair])
+            gap, scale = highest - q[pair], max(sizes[leader], sizes[pair])
             best[pair] = gap <= TIE * scale
             chosen = np.int64(pair) if gap <= slack * scale else chosen
         pairs[state] = chosen
@@ -80,10 +79,13 @@ def judge(
     _, rewards, reward_sizes, offsets, targets, weights = choices
     ahead, sizes_ahead = _extended(choices, values), _extended(choices, sizes)
     q, q_sizes = np.empty(len(rewards)), np.empty(len(rewards))
-    entry = np.uint64(0)
+    entry, long = np.uint64(0), len(targets) >= LONG_ROW * len(rewards)
     for pair in range(len(rewards)):
         total = size = 0.0
-        while True:
+        if long:
+            total = row_product(targets, weights, ahead, offsets[pair], offsets[pair + 1])
+            size = row_product(targets, weights, sizes_ahead, offsets[pair], offsets[pair + 1])
+        while not long:
             total += weights[entry] * ahead[targets[entry]]
             size += weights[entry] * sizes_ahead[targets[entry]]
             entry += np.uint64(1)
@@ -127,7 +129,7 @@ def improve(
     the terms of its own backup, is below `goal`. Returns that change, and the number of sweeps.
     """
     state_offsets, rewards, reward_sizes, offsets, targets, weights = choices
-    count, one = len(values), np.uint64(1)
+    count, one, long = len(values), np.uint64(1), len(targets) >= LONG_ROW * len(rewards)
     for made in range(1, most + 1):
         ahead = _extended(choices, values)
         largest, switched = 0.0, False
@@ -139,11 +141,14 @@ def improve(
             highest, leader = -np.inf, pair
             entry = np.uint64(offsets[pair])
             while pair < last:
-                total = weights[entry] * ahead[targets[entry]]
-                entry += one
-                while entry < offsets[pair + one]:
-                    total += weights[entry] * ahead[targets[entry]]
+                if long:
+                    total = row_product(targets, weights, ahead, offsets[pair], offsets[pair + one])
+                else:
+                    total = weights[entry] * ahead[targets[entry]]
                     entry += one
+                    while entry < offsets[pair + one]:
+                        total += weights[entry] * ahead[targets[entry]]
+                        entry += one
                 q = rewards[pair] + gamma * total
                 leader = pair if q > highest else leader
                 highest = max(q, highest)
@@ -180,3 +185,22 @@ def sizes_of(choices: Choices, gamma: float, values: Floats, pairs: Ints) -> Flo
                 growing |= size > 2 * sizes[state] + TINY
                 ahead[state] = sizes[state] = max(sizes[state], size)
     return sizes
+
+
+@kernel
+def clear_rounding(values: Floats, sizes: Floats, q: Floats, q_sizes: Floats) -> None:
+    """Write 0 where rewards cancel and leave only rounding error, beside its size and the largest value."""
+    largest = 0.0
+    for at in range(len(values)):
+        largest = max(largest, abs(values[at]))
+    for amounts, own in ((values, sizes), (q, q_sizes)):
+        for at in range(len(amounts)):
+            if (abs(amounts[at]) <= NOISE * largest) & (abs(amounts[at]) <= NOISE * own[at]):
+                amounts[at] = 0.0
+
+
+def may_hold_rounding(choices: Choices, values: Floats, q: Floats) -> bool:
+    """Whether it is worth finding the sizes for `clear_rounding`."""
+    amounts = abs(np.concatenate((values, q)))
+    slight = (amounts <= NOISE * amounts[: len(values)].max()) & (amounts > 0)
+    return bool(slight.any() and all((choices.reward_sizes > sign * choices.rewards).any() for sign in (1, -1)))

@@ -15,16 +15,21 @@ HIGHEST_SAFE = 1 - 1 / near_ties.SAFE_STEPS  # up to this γ, no tie on Q can co
 
 
 def evaluate(mdp: MDP, probabilities: Floats, gamma: float) -> Evaluation:
-    choices = tables_of(mdp).choices
-    values = Equations(mdp, probabilities, gamma).solve_once(policy_mean(mdp, probabilities, choices.rewards))
-    return finite_evaluation(mdp, gamma, values, backups.back_up(choices, choices.rewards, gamma, values))
+    choices, equations = tables_of(mdp).choices, Equations(mdp, probabilities, gamma)
+    values = equations.solve_once(policy_mean(mdp, probabilities, choices.rewards))
+    q = backups.back_up(choices, choices.rewards, gamma, values)
+    if backups.may_hold_rounding(choices, values, q):
+        sizes = equations.solve_once(policy_mean(mdp, probabilities, choices.reward_sizes))
+        backups.clear_rounding(values, sizes, q, backups.back_up(choices, choices.reward_sizes, gamma, sizes))
+    return finite_evaluation(mdp, gamma, values, q)
 
 
 def solve(mdp: MDP, gamma: float) -> Solution:
     choices = tables_of(mdp).choices
     values, pairs = optimise(mdp, gamma)
     sizes = backups.sizes_of(choices, gamma, values, pairs)
-    q, _, best, pairs = backups.judge(choices, gamma, values, sizes, tolerance(gamma))
+    q, q_sizes, best, pairs = backups.judge(choices, gamma, values, sizes, tolerance(gamma))
+    backups.clear_rounding(values, sizes, q, q_sizes)
     if gamma <= HIGHEST_SAFE or np.count_nonzero(best) == np.count_nonzero(pairs >= 0):
         return with_choices(finite_evaluation(mdp, gamma, values, q), best, pairs)
     seen = set()  # an earlier policy than the last returns only through rounding error
@@ -45,4 +50,5 @@ def improve(mdp: MDP, gamma: float, probabilities: Floats, pairs: Ints) -> tuple
         best = near_ties.narrowed(mdp, equations, pairs, best, choices.rewards, values, q_sizes)
     _, leaders = backups.find_best(choices.state_offsets, np.where(best, q, -np.inf), q_sizes, backups.NOISE)
     kept = (pairs >= 0) & best[pairs]
+    backups.clear_rounding(values, sizes, q, q_sizes)
     return finite_evaluation(mdp, gamma, values, q), best, np.where(kept, pairs, leaders)

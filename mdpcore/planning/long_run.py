@@ -19,7 +19,7 @@ from mdpcore.linear.equations import Equations, policy_mean
 from mdpcore.linear.tables import tables_of
 from mdpcore.model.mdp import MDP, ByState
 from mdpcore.planning import backups, structure
-from mdpcore.planning.results import Evaluation
+from mdpcore.planning.results import Evaluation, from_start
 from mdpcore.words import TOO_LARGE
 
 NEARLY_ONE = 1 - 1e-6
@@ -152,12 +152,15 @@ class Expansion:
         mixes `inf` with `-inf`, the gains decide."""
         mdp, gain, bias = self.mdp, self.gain, self.bias
         start_gain = without_noise(mdp.start.dot(gain.values), mdp.start.dot(gain.sizes))
+        values, q = bias.values.copy(), bias.q.copy()
+        if not self.overflows:
+            backups.clear_rounding(values, bias.sizes, q, bias.q_sizes)
         return Evaluation(
             mdp=mdp,
             gamma=1.0,
-            values=ByState(mdp, _limit(gain.values, bias.values)),
-            q=_limit(gain.q, bias.q),
-            expected_reward=float(_limit(start_gain, mdp.start.dot(np.where(mdp.start > 0, bias.values, 0)))),
+            values=ByState(mdp, _limit(gain.values, values)),
+            q=_limit(gain.q, q),
+            expected_reward=float(_limit(start_gain, from_start(mdp, np.where(mdp.start > 0, values, 0)))),
             gains=ByState(mdp, frozen(gain.values)),
             expected_gain=float(start_gain),
             by_steps_left=None,
@@ -168,5 +171,5 @@ def without_noise(amounts: Floats, sizes: Floats) -> Floats:
     return np.where(abs(amounts) <= backups.TIE * sizes, 0.0, amounts)
 
 
-def _limit(gains: Floats, biases: Floats) -> Floats:
+def _limit(gains: Floats, biases: Floats | float) -> Floats:
     return frozen(np.where(gains == 0, biases, np.copysign(np.inf, gains)))

@@ -13,7 +13,8 @@ import numpy as np
 from mdpcore import progress
 from mdpcore.arrays import Floats, Ints
 from mdpcore.linear.equations import WORK_PER_STATE, Equations, tolerance
-from mdpcore.linear.tables import tables_of
+from mdpcore.linear.sweeps import extrapolate
+from mdpcore.linear.tables import LONG_ROW, tables_of
 from mdpcore.model.mdp import MDP
 from mdpcore.planning import backups
 from mdpcore.planning.backups import NOISE
@@ -25,6 +26,7 @@ WORK_PER_ROUND = 45_000  # the calls from Python
 FREE_SWEEPS = 10  # an exact evaluation that costs no more is always made
 SWEEPS_PER_ROUND = 8
 REDUCTION_PER_ROUND = 0.03
+PLAIN_ROUNDS = 12  # with long rows, up to so many try to do without equations
 
 
 def optimise(
@@ -34,13 +36,15 @@ def optimise(
 
     `paid` replaces the pairs' rewards, and `start` holds values to begin from.
     """
-    choices, residual, count = tables_of(mdp).choices, tolerance(gamma), len(mdp.states)
+    tables, residual, count = tables_of(mdp), tolerance(gamma), len(mdp.states)
+    choices = tables.choices
     if paid is not None:
         choices = choices._replace(rewards=paid, reward_sizes=abs(paid))
     # Back up for about as long as setting up an evaluation takes.
     backup_work = len(choices.targets) + len(choices.rewards)
     setup_work = WORK_PER_ROUND + 3 * count * (WORK_PER_STATE + len(mdp.next_states) / len(choices.rewards))
     most_backups = max(2, int(setup_work / backup_work))
+    plain_rounds = PLAIN_ROUNDS * (len(choices.targets) >= LONG_ROW * len(choices.rewards))
 
     values, pairs = np.zeros(count) if start is None else start, np.full(count, -1)
     peak: Floats | float = -np.inf
@@ -56,6 +60,12 @@ def optimise(
         done = max(done, math.log(change + NOISE) / math.log(NOISE))
         progress.report(done)
 
+        goal = residual / 2 if policy_kept else REDUCTION_PER_ROUND * change
+        spread = max(goal / 10, NOISE / 4)
+        if plain_rounds and extrapolate(tables.transitions, pairs, choices.rewards, gamma, values, spread):
+            plain_rounds -= 1
+            continue
+        plain_rounds = 0
         equations, rewards = Equations(mdp, pairs, gamma), choices.rewards.take(pairs)
         affordable = FREE_SWEEPS * equations.sweep_work + spent * (1.1 - done) / 2
         if affordable >= price:  # finding the price has a cost too
@@ -64,7 +74,6 @@ def optimise(
         exact = affordable >= price or stalled
         if not exact:
             most = 3 * SWEEPS_PER_ROUND if policy_kept else SWEEPS_PER_ROUND
-            goal = residual / 2 if policy_kept else REDUCTION_PER_ROUND * change
             # From a policy's exact values on, values must only rise, or policies could cycle.
             spent += equations.relax(rewards, values, most, goal, may_shift=not evaluations)
             continue

@@ -90,11 +90,14 @@ class StepsLeft:
         return policy
 
     def evaluation(self) -> Evaluation:
-        choices = tables_of(self.mdp).choices
+        choices, values = tables_of(self.mdp).choices, self.values[-1].copy()
         q = np.zeros(len(choices.rewards))
         if self.horizon:
             q = backups.back_up(choices, choices.rewards, self.gamma, self.values[-2].copy())
-        return finite_evaluation(self.mdp, self.gamma, self.values[-1].copy(), q, self)
+        if backups.may_hold_rounding(choices, values, q):  # judged by the terms of the last backup
+            sizes = backups.back_up(choices, choices.reward_sizes, self.gamma, abs(self.values[-2]))
+            backups.clear_rounding(values, self.mdp.per_state(np.minimum, sizes), q, sizes)
+        return finite_evaluation(self.mdp, self.gamma, values, q, self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,11 +132,17 @@ def actions_by_state(mdp: MDP, flags: Flags) -> ByState[list[str]]:
     return ByState(mdp, actions)
 
 
+def from_start(mdp: MDP, values: Floats) -> float:
+    """Their mean by the start weights; 0 where they cancel to rounding error."""
+    mean = float(mdp.start.dot(values))
+    return 0.0 if abs(mean) / backups.NOISE < mdp.start.dot(abs(values)) else mean
+
+
 def finite_evaluation(
     mdp: MDP, gamma: float, values: Floats, q: Floats, by_steps_left: StepsLeft | None = None
 ) -> Evaluation:
     gains: ByState[float] = ByState(mdp, frozen(np.zeros(len(values))))
-    expected_reward = float(mdp.start.dot(values))
+    expected_reward = from_start(mdp, values)
     return Evaluation(
         mdp, gamma, ByState(mdp, frozen(values)), frozen(q), expected_reward, gains, 0.0, by_steps_left
     )

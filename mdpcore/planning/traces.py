@@ -100,6 +100,7 @@ def _iterate(
         q, q_sizes, best, pairs = backups.judge(choices, gamma, values, sizes, backups.NOISE)
         taken, before = Policy.from_pairs(mdp, pairs) if policy is None else policy, values
         values, sizes = (policy_mean(mdp, taken.probabilities, each) for each in (q, q_sizes))
+        backups.clear_rounding(values, sizes, q, q_sizes)
         change = _largest_change(before, values)
         shown: ByState[float] = ByState(mdp, frozen(values.copy()))
         sweeps.append(Sweep(number, shown, frozen(q), frozen(best), taken, change))
