@@ -20,6 +20,7 @@ GAMMAS = (0.9, 0.99, 0.999)
 SHOWN = 0.99
 ACCURACY = 1e-9
 CLOSE = 1.5  # a method that is further behind the best peer's in the heats leaves the race
+HOPELESS = 10  # and this far behind, it is not tried at a higher γ
 
 
 class Result(NamedTuple):
@@ -71,13 +72,17 @@ def heats(trials: Mapping[str, Trial], values: np.ndarray, error: float) -> dict
     return seconds
 
 
-def race(mdp: MDP, gamma: float, tables: peers.Tables) -> dict[str, Result]:
-    """By column of the tables."""
+def race(mdp: MDP, gamma: float, tables: peers.Tables, out: set[tuple[str, str]]) -> dict[str, Result]:
+    """By column of the tables. `out` gathers the hopeless methods, each with its column."""
     values, results = solve(mdp, gamma).values.array, {}
     error = ACCURACY * abs(values).max()
 
     def final(ours: Mapping[str, Trial], theirs: Mapping[str, Trial]) -> None:
-        seconds = heats(theirs, values, error)
+        column = next(iter(ours))
+        seconds = heats({name: theirs[name] for name in theirs if (column, name) not in out}, values, error)
+        # Policy iteration alone is not slowed by a higher γ.
+        slow = [name for name in seconds if seconds[name] > HOPELESS * min(seconds.values())]
+        out.update((column, name) for name in slow if " pi," not in name)
         close = {name: theirs[name] for name in seconds if seconds[name] <= CLOSE * min(seconds.values())}
         best = take_turns({**ours, **close})
         winner = min(close, key=best.__getitem__)
@@ -129,8 +134,8 @@ def compare(title: str, models: Mapping[str, Callable[[], MDP]]) -> None:
     races = {}
     for name, build in models.items():
         mdp = build()
-        tables = peers.mdpsolver_tables(mdp)
-        races[name] = {gamma: race(mdp, gamma, tables) for gamma in GAMMAS}
+        tables, out = peers.mdpsolver_tables(mdp), set[tuple[str, str]]()
+        races[name] = {gamma: race(mdp, gamma, tables, out) for gamma in GAMMAS}
     for start, columns in (("a built model", ["Repeated", "First"]), ("arrays", ["Sparse", "Dense"])):
         header = ["Model", *(cell for column in columns for cell in (column, "Speed-up")), "Best peer"]
         print_table(f"Solving from {start}: {title}", header, rows(races, columns))
@@ -138,7 +143,7 @@ def compare(title: str, models: Mapping[str, Callable[[], MDP]]) -> None:
 
 def main() -> None:
     for build in (MAIN["FrozenLake 8×8"], partial(DENSE["Dense 300"], 20)):  # compiles each side's loops
-        race(mdp := build(), 0.9, peers.mdpsolver_tables(mdp))
+        race(mdp := build(), 0.9, peers.mdpsolver_tables(mdp), set())
     compare("the benchmark models", MAIN)
     compare("further models", HELD_OUT | DENSE)
 

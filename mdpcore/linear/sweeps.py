@@ -150,7 +150,9 @@ def backward_error(rows: Rows, b: Floats, x: Floats) -> float:
 
 
 @kernel
-def extrapolate(transitions: Rows, pairs: Ints, rewards: Floats, gamma: float, x: Floats, goal: float) -> bool:
+def extrapolate(
+    transitions: Rows, pairs: Ints, rewards: Floats, gamma: float, x: Floats, goal: float
+) -> bool:
     """Bring x near the values of `pairs` by plain steps x ← r + γPx, which need nothing set up.
 
     Once the changes differ by at most `goal` of the largest value, all that are to come are added at their

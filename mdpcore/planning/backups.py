@@ -203,4 +203,6 @@ def may_hold_rounding(choices: Choices, values: Floats, q: Floats) -> bool:
     """Whether it is worth finding the sizes for `clear_rounding`."""
     amounts = abs(np.concatenate((values, q)))
     slight = (amounts <= NOISE * amounts[: len(values)].max()) & (amounts > 0)
-    return bool(slight.any() and all((choices.reward_sizes > sign * choices.rewards).any() for sign in (1, -1)))
+    return bool(
+        slight.any() and all((choices.reward_sizes > sign * choices.rewards).any() for sign in (1, -1))
+    )
