@@ -130,31 +130,30 @@ def _merge(
     totals: Floats,
 ) -> int:
     """Sort each row and add its repeats, with `totals` as zeroed room. Returns the number of entries."""
-    used = 0
+    used, one = np.uint64(0), np.uint64(1)
     for row in range(len(offsets) - 1):
-        begin, lowest, highest = used, len(totals), 0
+        begin, lowest, highest = used, targets[offsets[row]], targets[offsets[row]]
         for entry in range(offsets[row], offsets[row + 1]):
-            target = targets[entry]
-            new_targets[used] = target
-            used += (totals[target] == 0) & (weights[entry] > 0)
-            totals[target] += weights[entry]
-            lowest, highest = min(lowest, np.int64(target)), max(highest, np.int64(target))
-        if (used - begin) ** 2 > highest - lowest:  # then a search of the columns is quicker than insertion
+            target, weight = targets[entry], weights[entry]
+            before, new_targets[used] = totals[target], target
+            totals[target], used = before + weight, used + np.uint64((before == 0) & (weight > 0))
+            lowest, highest = min(lowest, target), max(highest, target)
+        if (used - begin) * (used - begin) > highest - lowest:  # a search of the columns then beats insertion
             at = begin
-            for column in range(lowest, highest + 1):
+            for column in range(np.uint64(lowest), highest + one):
                 new_targets[at] = column
-                at += totals[column] != 0
+                at += np.uint64(totals[column] != 0)
         else:
-            for entry in range(begin + 1, used):
+            for entry in range(begin + one, used):
                 target, at = new_targets[entry], entry
-                while at > begin and new_targets[at - 1] > target:
-                    new_targets[at] = new_targets[at - 1]
-                    at -= 1
+                while at > begin and new_targets[at - one] > target:
+                    new_targets[at] = new_targets[at - one]
+                    at -= one
                 new_targets[at] = target
         for entry in range(begin, used):
             new_weights[entry], totals[new_targets[entry]] = totals[new_targets[entry]], 0
         new_offsets[row + 1] = used
-    return used
+    return int(np.int64(used))
 
 
 def _share_rows(rows: Rows, states: int) -> Rows | None:
@@ -162,13 +161,13 @@ def _share_rows(rows: Rows, states: int) -> Rows | None:
     pairs, entries = len(rows.offsets) - 1, len(rows.targets)
     if entries < LONG_ROW * pairs:
         return None
-    twins = _first_twins(rows.offsets, rows.targets, rows.weights.view(np.uint64))
+    twins = _first_twins(rows.offsets, rows.targets, rows.weights.view(np.uint64), entries // 2 - pairs)
+    if not len(twins):
+        return None
     distinct = twins == np.arange(pairs)
     firsts = rows.offsets[:-1][distinct].astype(np.int64)
     lengths = rows.offsets[1:][distinct] - firsts
     ends = lengths.cumsum()
-    if 2 * (pairs + ends[-1]) > entries:
-        return None
     kept = np.arange(ends[-1]) + (firsts + lengths - ends).repeat(lengths)
     return Rows(
         np.concatenate([np.arange(pairs + 1), pairs + ends]).astype(np.uint32),
@@ -178,8 +177,11 @@ def _share_rows(rows: Rows, states: int) -> Rows | None:
 
 
 @kernel
-def _first_twins(offsets: Positions, targets: Positions, bits: NDArray[np.uint64]) -> Ints:
-    """Per row: the first that equals it entry for entry, found through a hash table."""
+def _first_twins(offsets: Positions, targets: Positions, bits: NDArray[np.uint64], room: int) -> Ints:
+    """Per row: the first that equals it entry for entry, found through a hash table.
+
+    Empty once the distinct rows have more than `room` entries.
+    """
     count = len(offsets) - 1
     twins, table = np.empty(count, np.int64), np.zeros(2 * count, np.int64)  # a row from 1, or 0 if free
     for row in range(count):
@@ -197,6 +199,9 @@ def _first_twins(offsets: Positions, targets: Positions, bits: NDArray[np.uint64
             if same:
                 break
             slot = (slot + 1) % len(table)
-        table[slot] = table[slot] or row + 1
+        if not table[slot]:
+            table[slot], room = row + 1, room - int(np.int64(length))
+        if room < 0:
+            return twins[:0]
         twins[row] = table[slot] - 1
     return twins

@@ -61,10 +61,17 @@ def _count_cells(matrix: Floats, rows: Ints, offsets: Ints) -> None:
 def _copy_cells(matrix: Floats, rows: Ints, offsets: Ints, columns: Indices, values: Floats) -> None:
     for at, row in enumerate(rows):
         entry, end, column = np.uint64(offsets[at]), np.uint64(offsets[at + 1]), np.uint64(0)
-        while entry < end:  # a zero is written over, which is quicker than a branch
-            columns[entry], values[entry] = column, matrix[row, column]
-            entry += np.uint64(matrix[row, column] != 0)
+        while entry < end and matrix[row, column] == 0:
             column += np.uint64(1)
+        filled = 0
+        for step in range(end - entry):  # right if they are adjacent, and done by vector instructions
+            columns[entry + step], values[entry + step] = column + step, matrix[row, column + step]
+            filled += matrix[row, column + step] != 0
+        if filled < offsets[at + 1] - offsets[at]:
+            while entry < end:  # a zero is written over, which is quicker than a branch
+                columns[entry], values[entry] = column, matrix[row, column]
+                entry += np.uint64(matrix[row, column] != 0)
+                column += np.uint64(1)
 
 
 @kernel

@@ -122,11 +122,12 @@ def follow_steps(choices: Choices, gamma: float, probabilities: Floats, values: 
 @kernel
 def improve(
     choices: Choices, gamma: float, values: Floats, pairs: Ints, most: int, goal: float
-) -> tuple[float, int]:
+) -> tuple[float, int, bool]:
     """Gauss-Seidel sweeps of V(s) ← max Q(s, a), to and fro, which update `values` and `pairs` in place.
 
     They stop after `most`, or when no pair changes, or when the largest change of a value, relative to
-    the terms of its own backup, is below `goal`. Returns that change, and the number of sweeps.
+    the terms of its own backup, is below `goal`. Returns that change, the number of sweeps, and whether
+    the first kept every pair.
     """
     state_offsets, rewards, reward_sizes, offsets, targets, weights = choices
     count, one, long = len(values), np.uint64(1), len(targets) >= LONG_ROW * len(rewards)
@@ -163,7 +164,7 @@ def improve(
             ahead[state], values[state], pairs[state] = highest, highest, leader
         if largest < goal or not switched:
             break
-    return largest, made
+    return largest, made, made == 1 and not switched
 
 
 @kernel

@@ -25,6 +25,7 @@ BARRED = -1e250  # the reward of a pair that must not be taken
 WORK_PER_ROUND = 45_000  # the calls from Python
 FREE_SWEEPS = 10  # an exact evaluation that costs no more is always made
 SWEEPS_PER_ROUND = 8
+FEW_SWEEPS = 5  # a chain that needs no more mixes fast
 REDUCTION_PER_ROUND = 0.03
 PLAIN_ROUNDS = 12  # with long rows, up to so many try to do without equations
 
@@ -43,17 +44,17 @@ def optimise(
     # Back up for about as long as setting up an evaluation takes.
     backup_work = len(choices.targets) + len(choices.rewards)
     setup_work = WORK_PER_ROUND + 3 * count * (WORK_PER_STATE + len(mdp.next_states) / len(choices.rewards))
-    most_backups = max(2, int(setup_work / backup_work))
     plain_rounds = PLAIN_ROUNDS * (len(choices.targets) >= LONG_ROW * len(choices.rewards))
 
     values, pairs = np.zeros(count) if start is None else start, np.full(count, -1)
     peak: Floats | float = -np.inf
     spent = price = done = 0.0
     change, exact, evaluations = np.inf, False, 0
+    mixing = plain_rounds > 0  # unless the chain mixes fast, news needs a backup in each direction
     while True:
         before = change
-        change, made = backups.improve(choices, gamma, values, pairs, most_backups, residual)
-        policy_kept = made == 1
+        most_backups = max(1 if mixing else 2, int(setup_work / backup_work))
+        change, made, policy_kept = backups.improve(choices, gamma, values, pairs, most_backups, residual)
         if change < residual or (exact and policy_kept):
             return values, pairs
         spent += made * backup_work
@@ -65,7 +66,7 @@ def optimise(
         if plain_rounds and extrapolate(tables.transitions, pairs, choices.rewards, gamma, values, spread):
             plain_rounds -= 1
             continue
-        plain_rounds = 0
+        plain_rounds, mixing = 0, False
         equations, rewards = Equations(mdp, pairs, gamma), choices.rewards.take(pairs)
         affordable = FREE_SWEEPS * equations.sweep_work + spent * (1.1 - done) / 2
         if affordable >= price:  # finding the price has a cost too
@@ -75,7 +76,8 @@ def optimise(
         if not exact:
             most = 3 * SWEEPS_PER_ROUND if policy_kept else SWEEPS_PER_ROUND
             # From a policy's exact values on, values must only rise, or policies could cycle.
-            spent += equations.relax(rewards, values, most, goal, may_shift=not evaluations)
+            work = equations.relax(rewards, values, most, goal, may_shift=not evaluations)
+            spent, mixing = spent + work, work <= FEW_SWEEPS * equations.sweep_work
             continue
         values, spent, evaluations = equations.solve(rewards), 0.0, evaluations + 1
         if change < 1e-10 or evaluations > 8:  # rounding error alone may be switching tied actions

@@ -65,7 +65,10 @@ class Solution(Evaluation):
 
     def to_frame(self) -> pd.DataFrame:
         """With the action that `policy` takes in each state."""
-        return super().to_frame().assign(action=pd.Series(dict(self.policy), dtype="str"))
+        taken = np.where(self.pairs >= 0, self.mdp.pair_actions[self.pairs], -1)
+        return (
+            super().to_frame().assign(action=pd.array(self.mdp.actions, "str").take(taken, allow_fill=True))
+        )
 
 
 @dataclass(frozen=True, eq=False)

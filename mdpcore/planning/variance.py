@@ -9,12 +9,13 @@ import math
 import numpy as np
 
 from mdpcore import progress
-from mdpcore.arrays import Floats
+from mdpcore.arrays import Floats, Indices, Ints
+from mdpcore.kernels import compiler
 from mdpcore.linear.equations import Equations
 from mdpcore.model.mdp import MDP
 from mdpcore.model.policy import Policy
+from mdpcore.planning.backups import TIE
 from mdpcore.planning.chains import chain
-from mdpcore.planning.long_run import without_noise
 from mdpcore.planning.results import Evaluation, StepsLeft
 
 
@@ -34,7 +35,7 @@ def return_deviation(policy: Policy, worth: Evaluation) -> float:
             visits = chain(mdp, policy).visits
             if not np.isfinite(values[visits != 0]).all():
                 return math.nan
-            surprises = _surprises(mdp, policy.probabilities, 1, values, values)
+            surprises = _surprises(mdp, policy.probabilities, gamma, values, values)
             counted = (visits != 0) & (surprises > 0)
             later = visits[counted] @ surprises[counted]
         starts = mdp.start > 0
@@ -46,18 +47,41 @@ def _by_steps_left(policy: Policy, steps: StepsLeft) -> Floats:
     for left in range(1, steps.horizon + 1):
         progress.report(left / steps.horizon)
         taken = steps.followed(policy, left).probabilities
-        now = _surprises(mdp, taken, steps.gamma, steps.values[left], steps.values[left - 1])
-        ahead = np.bincount(mdp.pair_states, taken * (mdp.transitions @ variances), len(variances))
-        variances = now + steps.gamma**2 * ahead
+        variances = _surprises(mdp, taken, steps.gamma, steps.values[left], steps.values[left - 1], variances)
     return variances
 
 
-def _surprises(mdp: MDP, probabilities: Floats, gamma: float, before: Floats, after: Floats) -> Floats:
-    """Per state: the mean of δ²."""
-    taken = np.flatnonzero(probabilities[mdp.outcome_pairs])
-    pairs = mdp.outcome_pairs[taken]
-    sources = mdp.pair_states[pairs]
-    paid, there, here = mdp.rewards[taken], gamma * after[mdp.next_states[taken]], before[sources]
-    surprises = without_noise(paid + there - here, abs(paid) + abs(there) + abs(here))
-    chances = probabilities[pairs] * mdp.probabilities[taken]
-    return np.asarray(np.bincount(sources, chances * surprises**2, len(before)), np.float64)
+def _surprises(
+    mdp: MDP, probabilities: Floats, gamma: float, before: Floats, after: Floats, later: Floats | None = None
+) -> Floats:
+    """Per state: the mean of δ², plus γ² times the variance that is `later` to come."""
+    outcomes = mdp.pair_offsets, mdp.next_states, mdp.probabilities, mdp.rewards
+    means, later = np.zeros(len(before)), np.zeros(len(before)) if later is None else later
+    _add_surprises(mdp.pair_states, probabilities, *outcomes, gamma, before, after, later, means)
+    return means
+
+
+@compiler(error_model="numpy")
+def _add_surprises(
+    pair_states: Indices,
+    chances: Floats,
+    offsets: Ints,
+    targets: Indices,
+    probabilities: Floats,
+    rewards: Floats,
+    gamma: float,
+    before: Floats,
+    after: Floats,
+    later: Floats,
+    means: Floats,
+) -> None:
+    for pair, state in enumerate(pair_states):
+        if chances[pair]:
+            total, here = 0.0, before[state]
+            for entry in range(np.uint64(offsets[pair]), np.uint64(offsets[pair + 1])):
+                paid, target = rewards[entry], np.uint32(targets[entry])
+                surprise = paid + gamma * after[target] - here
+                if abs(surprise) <= TIE * (abs(paid) + gamma * abs(after[target]) + abs(here)):
+                    surprise = 0.0
+                total += probabilities[entry] * (surprise * surprise + gamma * gamma * later[target])
+            means[state] += chances[pair] * total
