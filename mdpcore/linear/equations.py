@@ -63,11 +63,17 @@ class ChainEquations:
         work = self._arrangement[1] / MULTIPLICATIONS_PER_ENTRY
         return work if work <= MOST_ELIMINATION else min(work, SWEEPS_PER_LARGE_SOLVE * self.sweep_work)
 
+    @property
+    def is_tangled(self) -> bool:
+        """Whether any factorisation would fill in, so that `solve` takes the longer the nearer γ is to 1."""
+        work = self._arrangement[1] / MULTIPLICATIONS_PER_ENTRY
+        return work > max(MOST_ELIMINATION, PLANAR * len(self.leaks) ** 2)
+
     @lazy
     def _solver(self) -> Factors | LargeSolver:
         (order, multiplications, links), count = self._arrangement, len(self.leaks)
-        if (work := multiplications / MULTIPLICATIONS_PER_ENTRY) > MOST_ELIMINATION:
-            return LargeSolver(self.rows, self.leaks, planar=work <= PLANAR * count**2)
+        if multiplications / MULTIPLICATIONS_PER_ENTRY > MOST_ELIMINATION:
+            return LargeSolver(self.rows, self.leaks, planar=not self.is_tangled)
         while True:
             links = 2 * links + count  # padding may take more room than the envelope
             factors = empty_factors(count, links)

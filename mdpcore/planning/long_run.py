@@ -23,6 +23,7 @@ from mdpcore.planning.results import Evaluation, from_start
 from mdpcore.words import TOO_LARGE
 
 NEARLY_ONE = 1 - 1e-6
+TANGLED_GAMMA = 0.999  # looks far enough ahead where all states lie within few moves of each other
 
 
 class LongRun:
@@ -42,7 +43,8 @@ class LongRun:
         count = len(self.mdp.states)
         if len(self.members) > self.classes[-1] + 1:
             start = np.bincount(self.members, minlength=count).astype(np.float64)
-            self.shares = Equations(self.mdp, self.probabilities, NEARLY_ONE).visits(start)[self.members]
+            gamma = TANGLED_GAMMA if self.equations.is_tangled else NEARLY_ONE
+            self.shares = Equations(self.mdp, self.probabilities, gamma).visits(start)[self.members]
         for _ in range(5):
             order = np.lexsort((-self.shares, self.classes))
             self.pins = self.members[order[np.diff(self.classes, prepend=-1) > 0]]

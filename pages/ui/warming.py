@@ -8,6 +8,7 @@ import numpy as np
 
 import mdpcore
 from mdpcore import MDP, examples
+from mdpcore.planning.variance import return_deviation
 
 
 def warm_up() -> None:
@@ -23,6 +24,7 @@ def warm_up() -> None:
     mdpcore.policy_regions(lake)
     mdpcore.value_iteration(small, 0.9)
     mdpcore.chain(small, policy)
+    return_deviation(policy, mdpcore.evaluate(small, policy, 0.9))
     mdpcore.solve(lake, 1)
     mdpcore.solve(small, 0.9, horizon=2)
     mdpcore.evaluate(small, policy, 0.9, horizon=2)
@@ -38,6 +40,7 @@ def warm_up() -> None:
     mdpcore.evaluate(tangled, policy, 0.9)
     mdpcore.reward_curve(tangled, policy, np.linspace(0, 0.9, 20))
     mdpcore.solve(MDP([(s, a, to, "", s * a) for s, a, to in np.ndindex(40, 2, 40)]), 0.9)  # shared rows
+    mdpcore.read((np.ones((1, 1, 1)), [0]))
     for name in examples.names():
         if (
             examples.project(name).draft.script is None

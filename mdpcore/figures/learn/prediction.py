@@ -58,8 +58,7 @@ def _headline(run: Run, scored: Review) -> Rich:
     if not np.isfinite(error):
         return f"{name} cannot settle, since some values are endless or too large. Use a γ below 1"
     learned = words.amount(run.mdp.start @ run.values_at(-1), run.mdp.costs, 3)
-    rounding = abs(scored.reached) < 1e-12 * np.abs(scored.exact).max()
-    exact = words.amount(0 if rounding else scored.reached, run.mdp.costs, 3)
+    exact = words.amount(scored.reached, run.mdp.costs, 3)
     return [f"{name} values the start at ", Span(learned, "learned"), f"; exactly, it is {exact}"]
 
 
