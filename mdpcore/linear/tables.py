@@ -145,7 +145,7 @@ def _merge(
                 at += np.uint64(totals[column] != 0)
         else:
             for entry in range(begin + one, used):
-                target, at = new_targets[entry], entry
+                target, at = new_targets[entry], np.uint64(entry)
                 while at > begin and new_targets[at - one] > target:
                     new_targets[at] = new_targets[at - one]
                     at -= one

@@ -72,6 +72,7 @@ class MDP:
         table = text_table(rows)
         weights = start if isinstance(start, Mapping) else {} if start is None else {label(start): 1}
         typed = {label(state): label(weight) for state, weight in weights.items()}
+        goals = [goals] if isinstance(goals, str) else goals
         self._adopt(checker.check(table.assign(line=table.index + 1), typed), False, goals, alike)
 
     @classmethod

@@ -169,12 +169,12 @@ class NumberedMDP(MDP):
     _given_rewards: Floats
 
     @lazy
-    def rewards(self) -> Floats:  # type: ignore[override]
+    def rewards(self) -> Floats:
         given = self._given_rewards
         return given if len(given) == len(self.next_states) else frozen(given[self.outcome_pairs])
 
     @lazy
-    def outcome_rows(self) -> Ints:  # type: ignore[override]
+    def outcome_rows(self) -> Ints:
         return frozen(np.arange(len(self.next_states)))
 
     @property
@@ -183,7 +183,7 @@ class NumberedMDP(MDP):
         return abs(self._given_rewards) if per_pair else super().gross_rewards
 
     @lazy
-    def typed(self) -> Typed:  # type: ignore[override]
+    def typed(self) -> Typed:
         """As a table of the same numbers has them."""
         given = (self._given_probabilities, self.rewards)
         probabilities, rewards = (NumberColumn.of(text_column(pd.Series(each)), {}) for each in given)

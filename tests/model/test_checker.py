@@ -131,3 +131,8 @@ def test_tables_of_the_wrong_shape():
     ]
     assert "no column" in problems(pd.DataFrame({"state": ["a"], "next_state": ["b"], "Reward": [1]}))[0]
     assert "no moves" in problems([])[0]
+
+
+def test_one_goal_as_text_is_not_split_into_letters():
+    mdp = MDP([(1, "", 2, 1, 0), (2, "", 12, 1, 0)], goals="12")
+    assert mdp.goals.tolist() == [False, False, True]
