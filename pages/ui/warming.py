@@ -40,7 +40,7 @@ def warm_up() -> None:
     mdpcore.evaluate(tangled, policy, 0.9)
     mdpcore.reward_curve(tangled, policy, np.linspace(0, 0.9, 20))
     mdpcore.solve(MDP([(s, a, to, "", s * a) for s, a, to in np.ndindex(40, 2, 40)]), 0.9)  # shared rows
-    mdpcore.solve(mdpcore.read((np.full((1, 8, 8), 1 / 8), np.arange(8))), 0.9)  # long rows, from arrays
+    mdpcore.solve(mdpcore.read(((np.eye(8)[None] + 1) / 9, np.arange(8))), 0.9)  # long rows, from arrays
     for name in examples.names():
         if (
             examples.project(name).draft.script is None
