@@ -13,7 +13,7 @@ from mdpcore.figures.charts.axes import Axis
 from mdpcore.figures.charts.curves import Track
 from mdpcore.figures.comparison.competing import Comparison, Competitor, make_track
 from mdpcore.figures.learn.training import learn_call, settings_code
-from mdpcore.learning import learn_at_each
+from mdpcore.learning import Run, Settings, learn_at_each
 from mdpcore.model.policy import Policy
 from mdpcore.planning.arguments import HIGHEST_BELOW_ONE
 from mdpcore.project import Project
@@ -86,46 +86,28 @@ def gather(project: Project) -> tuple[Comparison, list[Floats]]:
         points = np.union1d(points, np.append(axis.samples(201), 1 - np.geomspace(0.1, 0.001, 40)))
     points = points[(points <= HIGHEST_BELOW_ONE) | (points == 1)]
     with_current, first = np.unique(np.append(points, gamma), return_index=True)
-
-    def along(policy: Policy | None) -> Floats:
-        """The current γ is computed apart, so that moving it leaves the rest in the cache."""
-        best = regions if policy is None else None
-        parts = [
-            compute(rewards_and_rates, mdp, policy, at, start, best, project.horizon)
-            for at in (points, np.array([gamma]))
-        ]
-        return np.hstack(parts)[:, first]
-
-    def gain(row: Floats) -> float:
-        return float(row[1, with_current == 1].sum())
-
+    learner = _learner(project)
+    drawn = [None, *policies.values(), *([learner[0].policy] if learner else [])]
+    # The current γ is computed apart, so that moving it leaves each curve in the cache.
+    curves = [compute(_rows, mdp, [policy], points, start, regions, project.horizon)[0] for policy in drawn]
+    now = compute(_rows, mdp, drawn, np.array([gamma]), start, regions, project.horizon)
+    rows = list(np.concatenate([curves, now], axis=2)[:, :, first])
+    gains = [float(row[1, with_current == 1].sum()) for row in rows]
     # In steps, so that the y axis holds still while γ moves a little.
     fitted = max([next((step for step in FITTED_STEPS if gamma % 1 <= step), gamma), *events])
-    fits = with_current <= fitted
-    rows = [along(policy) for policy in (None, *policies.values())]
     competitors = [
-        Competitor(*named, row[0], gain=gain(row))
-        for named, row in zip(policies.items(), rows[1:], strict=True)
+        Competitor(*named, rows[at][0], gain=gains[at]) for at, named in enumerate(policies.items(), 1)
     ]
-    if len(mdp.choosing) and not is_large(mdp):
-        learned_at = gamma if view.learned_at is None else view.learned_at
-        run, settings = training.learned(replace(training.with_control(project), gamma=learned_at))
-        rows.append(along(run.policy))
+    if learner:
+        run, fits = learner[0], with_current <= fitted
         covers = any(
             np.allclose(rows[-1][1, fits], row[1, fits], rtol=0, atol=0.02 * abs(row[1]).max())
             for row in rows[1:-1]
         )
         shown = not covers and axis.scale != "interest" if view.learned_shown is None else view.learned_shown
-        at = words.interest(learned_at) if axis.scale == "interest" else words.discount(learned_at)
+        name = f"Learned at {(words.interest if axis.scale == 'interest' else words.discount)(run.gamma)}"
         competitors.append(
-            Competitor(
-                f"Learned at {at}",
-                run.policy,
-                rows[-1][0],
-                learn_call(run, settings),
-                shown,
-                gain=gain(rows[-1]),
-            )
+            Competitor(name, run.policy, rows[-1][0], learn_call(*learner), shown, gain=gains[-1])
         )
     frames = np.flatnonzero(np.isin(with_current, np.append(stops, gamma)))
     fitted = np.inf if axis.scale == "interest" else fitted
@@ -141,12 +123,34 @@ def gather(project: Project) -> tuple[Comparison, list[Floats]]:
         best,
         unfinished,
         start,
-        optimal_gain=gain(rows[0]),
+        optimal_gain=gains[0],
     )
     if best and mdp.variables:
         at_stops = compute(_optimal_policies, mdp, stops, project.horizon) | {gamma: best}
         comparison = replace(comparison, bests=[at_stops[stop] for stop in track.stops.tolist()])
     return comparison, [row[1] for row in rows]
+
+
+def _learner(project: Project) -> tuple[Run, Settings] | None:
+    """A large model has none, and neither has one without choices."""
+    if is_large(project.mdp) or not len(project.mdp.choosing):
+        return None
+    at = project.views.discount.learned_at
+    return training.learned(
+        replace(training.with_control(project), gamma=project.gamma if at is None else at)
+    )
+
+
+def _rows(
+    mdp: MDP,
+    policies: Sequence[Policy | None],
+    gammas: Floats,
+    start: str | None,
+    regions: Regions | None,
+    horizon: int | None,
+) -> Floats:
+    """[policy, reward or rate, γ]. None is the optimum."""
+    return np.array([rewards_and_rates(mdp, policy, gammas, start, regions, horizon) for policy in policies])
 
 
 def _optimal_policies(mdp: MDP, gammas: Floats, horizon: int | None) -> dict[float, Policy]:

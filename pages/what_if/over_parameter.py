@@ -132,7 +132,7 @@ def gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]], 
         elif len(valid := curves.values[~np.isnan(row)]):
             policy = project.with_parameters(**{name: valid[len(valid) // 2]}).policy(label)
             rewards = np.append(np.nan, row)[first]
-            unfinished = {other: why for other, why in unfinished.items() if other != label}
+            del unfinished[label]
         else:
             continue
         varies, peak = label in curves.varying, curves.peaks.get(label)

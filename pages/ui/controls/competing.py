@@ -7,7 +7,7 @@ from mdpcore import MDP, ModelError
 from mdpcore.discount import Region
 from mdpcore.figures.comparison.competing import OPTIMUM
 from mdpcore.figures.policy_words import changed_states
-from mdpcore.model.policy import Policy
+from mdpcore.model.policy import Policy, as_policy
 from mdpcore.project import MOST_POLICIES, Project, as_named
 from mdpcore.project.compiling import unused_name
 from mdpcore.project.views import View
@@ -19,7 +19,9 @@ LARGE = 50_000  # outcomes; past this, regions and learning wait to be asked for
 
 def named_policies(project: Project) -> tuple[dict[str, Policy], dict[str, str]]:
     """The named policies that fit the model as it is now, and why the others do not."""
-    return remember(_read_policies, Project(project.draft, project.policies))
+    fitting, unfinished = remember(_read_policies, Project(project.draft, project.policies))
+    # They may be on another visitor's copy of the model, which a worker would then be sent as well.
+    return {name: as_policy(project.mdp, policy) for name, policy in fitting.items()}, dict(unfinished)
 
 
 def _read_policies(project: Project) -> tuple[dict[str, Policy], dict[str, str]]:
