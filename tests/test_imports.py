@@ -17,7 +17,14 @@ def printed_by(code):
 
 def test_solving_imports_no_more_than_it_needs():
     code = 'mdpcore.solve(mdpcore.MDP([("a", "stay", "a", 1, 1)]), 0.5)\nprint(*sys.modules)'
-    unneeded = {"mdpcore.discount", "mdpcore.figures", "mdpcore.learning", "networkx", "pydantic", "flint"}
+    unneeded = {
+        "mdpcore.discount",
+        "mdpcore.figures",
+        "mdpcore.learning",
+        "networkx",
+        "pydantic",
+        "scipy.sparse",
+    }
     assert not unneeded.intersection(printed_by(code))
 
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from mdpcore.arrays import Flags, Floats, Ints, unfrozen
 from mdpcore.kernels import Positions, compiler, kernel
@@ -24,13 +24,13 @@ class Rows(NamedTuple):
     weights: Floats
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array) -> "Rows":
+    def of(cls, matrix: "scipy.sparse.csr_array") -> "Rows":
         return cls(matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data.copy())
 
-    def matrix(self, columns: int) -> sparse.csr_array:
+    def matrix(self, columns: int) -> "scipy.sparse.csr_array":
         used = self.offsets[-1]
         arrays = (self.weights[:used], self.targets[:used].astype(np.int32), self.offsets.astype(np.int32))
-        return sparse.csr_array(arrays, shape=(len(self.offsets) - 1, columns), copy=True)
+        return scipy.sparse.csr_array(arrays, shape=(len(self.offsets) - 1, columns), copy=True)
 
 
 @compiler(error_model="numpy", fastmath={"reassoc", "contract"}, forceinline=True, _nrt=False)

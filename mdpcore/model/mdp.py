@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from mdpcore.arrays import Flags, Floats, Fractions, Indices, Ints, frozen
 from mdpcore.errors import ModelError, Problem, quoted
@@ -214,10 +214,10 @@ class MDP:
         return np.add.reduceat(self.probabilities * abs(self.rewards), self.pair_offsets[:-1])
 
     @lazy
-    def transitions(self) -> sparse.csr_array:
+    def transitions(self) -> "scipy.sparse.csr_array":
         """P[pair, next state], with repeated outcomes added. Shared: never change it."""
         arrays = (self.probabilities, self.next_states, self.pair_offsets.astype(np.int32))
-        matrix = sparse.csr_array(arrays, shape=(len(self.pair_states), len(self.states)), copy=True)
+        matrix = scipy.sparse.csr_array(arrays, shape=(len(self.pair_states), len(self.states)), copy=True)
         matrix.sum_duplicates()
         return matrix
 
