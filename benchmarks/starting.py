@@ -32,7 +32,7 @@ mdpcore.solve(mdpcore.MDP(rows), 0.9)""",
 mdpcore.solve(mdpcore.read((P, R)), 0.9)""",
 }
 SLOW_LINE = {"offline": False, "latency": 40, "downloadThroughput": 250_000, "uploadThroughput": 250_000}
-HEADLINE, DIAGRAM, CHART = "h1.mdp-headline", ".mdp-node", ".js-plotly-plot .xtick"
+HEADLINE, DIAGRAM, CHART = "h1.mdp-headline", ".mdp-node", ".js-plotly-plot .xtick text"
 
 
 def first_answers() -> Iterator[list[str]]:
