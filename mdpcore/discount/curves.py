@@ -16,6 +16,7 @@ from mdpcore.model.policy import Policy, PolicyLike, as_policy
 from mdpcore.model.signatures import takes_mdp
 from mdpcore.planning import evaluate, solve
 from mdpcore.planning.arguments import check_gammas, start_weights
+from mdpcore.planning.backups import NOISE
 
 
 @takes_mdp
@@ -82,6 +83,16 @@ def _values(policy: Policy, gammas: Floats, weights: Floats | None = None) -> Fl
     mdp, taken = policy.mdp, np.flatnonzero(policy.probabilities > 0)
     paid = policy.probabilities[taken] * mdp.expected_rewards[taken]
     rewards = [np.bincount(mdp.pair_states[taken], each, len(mdp.states)) for each in (paid, abs(paid))]
-    return Evaluator(policy_matrix(mdp, policy.probabilities), np.ravel(rewards, "F"), weights).values(
-        gammas
-    )[::2]
+    chain = policy_matrix(mdp, policy.probabilities)
+    table = Evaluator(chain, np.ravel(rewards, "F"), weights).values(gammas)
+    values = table[::2]
+    if paid.min() < 0 < paid.max():  # rewards that cancel give 0, as in `evaluate`
+        slight = (abs(values) <= NOISE * abs(rewards[0]).max()) & (values != 0)
+        if slight.any():
+            sizes = (
+                table[1::2]
+                if weights is None
+                else Evaluator(chain, rewards[1].repeat(2), weights).values(gammas)
+            )
+            return np.where(slight & (abs(values) <= NOISE * sizes), 0.0, values)
+    return values

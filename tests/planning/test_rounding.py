@@ -2,7 +2,8 @@
 
 import pytest
 
-from mdpcore import MDP, evaluate, examples, policy_evaluation, policy_iteration, solve
+from mdpcore import MDP, evaluate, examples, policy_evaluation, policy_iteration, reward_curve, solve
+from mdpcore.discount import value_curves
 
 
 @pytest.mark.parametrize("gamma", [0.5, 0.9, 0.99, 0.9999, 1])
@@ -11,7 +12,8 @@ def test_the_middle_of_a_walk(gamma):
     middle = walk.pairs(walk.position(10))[0]
     for result in (solve(walk, gamma), evaluate(walk, {}, gamma), policy_iteration(walk, gamma).sweeps[-1]):
         assert (result.values[10], result.q[middle]) == (0, 0)
-    assert solve(walk, gamma).expected_reward == 0
+    assert solve(walk, gamma).expected_reward == reward_curve(walk, {}, [gamma])[0] == 0
+    assert value_curves(walk, {}, [gamma])[0, walk.position(10)] == 0
 
 
 @pytest.mark.parametrize("horizon", [None, 5])
@@ -30,3 +32,4 @@ def test_starts_that_cancel():
 def test_a_small_value_stays(gamma, horizon):
     mdp = MDP([("a", "", "z", 1, 1e-30), ("b", "", "z", 1, -1)])
     assert solve(mdp, gamma, horizon).values["a"] == evaluate(mdp, {}, gamma, horizon).values["a"] == 1e-30
+    assert reward_curve(mdp, {}, [gamma]) == pytest.approx([1e-30], abs=0)
