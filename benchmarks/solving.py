@@ -19,6 +19,7 @@ from mdpcore import MDP, read, solve, to_arrays
 GAMMAS = (0.9, 0.99, 0.999)
 SHOWN = 0.99
 ACCURACY = 1e-9
+SHORT = 0.02  # seconds
 CLOSE = 1.5  # a method that is further behind the best peer's in the heats leaves the race
 HOPELESS = 10  # and this far behind, it is not tried at a higher γ
 
@@ -58,13 +59,19 @@ def mdpsolver_trials(mdp: MDP, gamma: float, error: float, tables: peers.Tables)
     }
 
 
+def _heat(trial: Trial) -> tuple[float, Any]:
+    """A short run gets three tries, so that one interruption does not put the best method out."""
+    seconds, result = trial.time()
+    return min(seconds, *(trial.time()[0] for _ in range(2))) if seconds < SHORT else seconds, result
+
+
 def heats(trials: Mapping[str, Trial], values: np.ndarray, error: float) -> dict[str, float]:
-    """The seconds of one try of each method that is accurate, and that has a chance after its first step."""
+    """The seconds of each method that is accurate, and that has a chance after its first step."""
     seconds: dict[str, float] = {}
     for name, trial in trials.items():
-        if seconds and trial.first_step and Trial(trial.first_step).time()[0] > CLOSE * min(seconds.values()):
+        if seconds and trial.first_step and _heat(Trial(trial.first_step))[0] > CLOSE * min(seconds.values()):
             continue
-        taken, result = trial.time()
+        taken, result = _heat(trial)
         if abs(np.asarray(trial.values(result)) - values).max() <= error:
             seconds[name] = taken
     if not seconds:
