@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from benchmarks.models import HELD_OUT, MAIN
-from benchmarks.scans import GAMMAS, best_scan
+from benchmarks.scans import GAMMAS, TRIES, best_scan
 from benchmarks.timing import best_time, duration, print_table, summary, times
 from mdpcore import MDP, examples, policy_regions
 from mdpcore.discount import optimal_values
@@ -24,7 +24,7 @@ def rows(models: Mapping[str, Callable[[], MDP]], ratios: list[float]) -> Iterat
             regions = policy_regions(mdp, GAMMAS[0], GAMMAS[-1])
             ours = time.perf_counter() - began
             if ours < 1:
-                ours = best_time(partial(policy_regions, mdp, GAMMAS[0], GAMMAS[-1]))
+                ours = best_time(partial(policy_regions, mdp, GAMMAS[0], GAMMAS[-1]), 3, TRIES)
             peer, theirs = best_scan(mdp, optimal_values(mdp, GAMMAS, regions))
             ratios.append(theirs / ours)
             yield [name, len(regions) - 1, duration(ours), duration(theirs), peer, times(theirs / ours)]

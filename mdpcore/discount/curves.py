@@ -89,10 +89,7 @@ def _values(policy: Policy, gammas: Floats, weights: Floats | None = None) -> Fl
     if paid.min() < 0 < paid.max():  # rewards that cancel give 0, as in `evaluate`
         slight = (abs(values) <= NOISE * abs(rewards[0]).max()) & (values != 0)
         if slight.any():
-            sizes = (
-                table[1::2]
-                if weights is None
-                else Evaluator(chain, rewards[1].repeat(2), weights).values(gammas)
-            )
+            gross = rewards[1].repeat(2).astype(np.float64)
+            sizes = table[1::2] if weights is None else Evaluator(chain, gross, weights).values(gammas)
             return np.where(slight & (abs(values) <= NOISE * sizes), 0.0, values)
     return values
