@@ -3,14 +3,14 @@
 Run `python -m benchmarks.regions`. A peer counts only if its values match those of the regions' policies.
 """
 
-import time
+import math
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from benchmarks.models import HELD_OUT, MAIN
 from benchmarks.scans import GAMMAS, TRIES, best_scan
 from benchmarks.timing import best_time, duration, print_table, summary, times
-from mdpcore import MDP, examples, policy_regions
+from mdpcore import MDP, policy_regions
 from mdpcore.discount import optimal_values
 
 MOST_STATES = 1100
@@ -20,18 +20,14 @@ def rows(models: Mapping[str, Callable[[], MDP]], ratios: list[float]) -> Iterat
     for name, build in models.items():
         mdp = build()
         if len(mdp.states) <= MOST_STATES:
-            began = time.perf_counter()
-            regions = policy_regions(mdp, GAMMAS[0], GAMMAS[-1])
-            ours = time.perf_counter() - began
-            if ours < 1:
-                ours = best_time(partial(policy_regions, mdp, GAMMAS[0], GAMMAS[-1]), 3, TRIES)
+            regions = (work := partial(policy_regions, mdp, GAMMAS[0], GAMMAS[-1]))()  # compiles
+            ours = best_time(work, math.inf, TRIES)
             peer, theirs = best_scan(mdp, optimal_values(mdp, GAMMAS, regions))
             ratios.append(theirs / ours)
             yield [name, len(regions) - 1, duration(ours), duration(theirs), peer, times(theirs / ours)]
 
 
 def main() -> None:
-    policy_regions(examples.load("frozen-lake-8x8"))  # compiles
     header = ["Model", "Switch points", "mdpcore", "Best peer's scan", "Its method", "Speed-up"]
     for title, models in (("Policy regions", MAIN), ("Policy regions, on further models", HELD_OUT)):
         ratios: list[float] = []

@@ -12,7 +12,7 @@ from mdpcore.model.mdp import MDP
 from mdpcore.model.policy import Policy, PolicyLike, same_pairs
 from mdpcore.model.table import MOST_ROWS
 from mdpcore.project import Project
-from mdpcore.project.parts import Parameter
+from mdpcore.project.parts import NamedPolicy, Parameter
 from mdpcore.project.script_policies import ScriptPolicy
 from mdpcore.project.scripts.compiling import Compiled, compile_script
 from mdpcore.project.scripts.syntax import parse
@@ -50,8 +50,11 @@ class ScriptFamily(Family):
         self._models = LRUCache[float, Compiled](MOST_ROWS, lambda model: len(model.mdp.rewards))
         self._reached: tuple[str, ...] = ()
         self.steps = steps_of(draft.parameters[self.name], self.low, self.high)
-        self._far = max(-self.low, self.high) * (1 + UNREMARKABLE / 1000)
-        self._line = self._reward_line()
+        self._line: RewardLine | None = None
+        self._fixed: dict[str, NamedPolicy] = {}  # the policies that need no compiling at each value
+        if only_pays_linearly(self._script, self.name):
+            with suppress(ModelError):
+                self._prepare_line()
         self.template = self._line.template if self._line else self._compile()
         self._reached = self.template.states[-2:]
         if self._line:
@@ -61,13 +64,12 @@ class ScriptFamily(Family):
         others = filter(None, map(self._valid, self.spaced(min(self.scanned, 9))))
         self.steady = all(same_pairs(self.template, other) for other in others)
 
-    def _reward_line(self) -> RewardLine | None:
-        if only_pays_linearly(self._script, self.name):
-            with suppress(ModelError):
-                return RewardLine.through(
-                    lambda value: self._compiled(value).mdp, self._far * 1e-9, self._far
-                )
-        return None
+    def _prepare_line(self) -> None:
+        far = max(-self.low, self.high) * (1 + UNREMARKABLE / 1000)
+        self._line = RewardLine.through(lambda value: self._compiled(value).mdp, far * 1e-9, far)
+        for name, declaration in self._script.policies.items():
+            if self._line and not reads(declaration, self.name):
+                self._fixed[name] = self._compiled(far).policies[name]
 
     @property
     def is_linear(self) -> bool:
@@ -110,11 +112,11 @@ class ScriptFamily(Family):
         return policy if isinstance(policy, ScriptPolicy) or not self.steady else super().competitor(policy)
 
     def policy_at(self, policy: PolicyLike, mdp: MDP, value: float) -> Policy:
-        if isinstance(policy, ScriptPolicy) and (declaration := self._script.policies.get(policy.name)):
-            same_everywhere = self._line and not reads(declaration, self.name)
-            policy = self._compiled(self._far if same_everywhere else self.nearest(value)).policies[
-                policy.name
-            ]
+        if isinstance(policy, ScriptPolicy):
+            known = (
+                self._fixed if policy.name in self._fixed else self._compiled(self.nearest(value)).policies
+            )
+            policy = known.get(policy.name, policy)
         return super().policy_at(policy, mdp, self.nearest(value))
 
     def reason(self, value: float) -> str:

@@ -150,6 +150,7 @@ def test_ranges():
     regions = pickle.loads(pickle.dumps(policy_regions(mdp, 0.25, 0.9)))
     assert [(r.low, r.high, r.policy["s"]) for r in regions] == [(0.25, 0.5, "later"), (0.5, 0.9, "now")]
     assert [r.policy["s"] for r in in_floats(mdp, 0.25, 0.5)] == ["later"]
+    assert [r.policy["s"] for r in in_floats(mdp, 0.01, np.nextafter(0.01, 1))] == ["now"]
     assert len(policy_regions(mdp, regions[0].low, regions[0].high)) == 1
     for ends in ((0.5, 0.5), (0.9, 0.1), (-1, 1), (0, 2), (0, "1")):
         with pytest.raises(ModelError, match="γ"):

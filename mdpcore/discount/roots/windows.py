@@ -24,7 +24,8 @@ class Window:
     """Runs from `top` (t = 0) down by `width` (t = 1)."""
 
     def __init__(self, low: float, high: float) -> None:
-        self._first, self._last = _logit(high), _logit(low)
+        self._first = _logit(high)
+        self._last = min(_logit(low), self._first - 1e-12)  # however narrow the range, it has one window
         self.top, self.width, self.noise = self._first, 0.75, NOISE
 
     @property
