@@ -29,7 +29,7 @@ rows = [(0, 0, 0, 1, 1), (0, 1, 1, 1, 0), (1, 0, 1, 1, 0), (1, 1, 0, 1, 2)]
 mdpcore.solve(mdpcore.MDP(rows), 0.9)""",
     "mdpcore, from arrays": f"""import numpy as np, mdpcore
 {ARRAYS}
-mdpcore.solve(mdpcore.read((P, R)), 0.9)""",
+mdpcore.solve(mdpcore.read((P, R), library="pymdptoolbox"), 0.9)""",
 }
 SLOW_LINE = {"offline": False, "latency": 40, "downloadThroughput": 250_000, "uploadThroughput": 250_000}
 HEADLINE, DIAGRAM, CHART = "h1.mdp-headline", ".mdp-node", ".js-plotly-plot .xtick text"
@@ -64,7 +64,7 @@ def first_visit(browser: Browser, address: str, *wanted: str, only_gzip: bool = 
         network.send("Network.enable")
         network.send("Network.emulateNetworkConditions", SLOW_LINE)
         if only_gzip:
-            network.send("Network.setAcceptedEncodings", {"encodings": ["gzip"]})
+            page.set_extra_http_headers({"Accept-Encoding": "gzip"})
         network.on("Network.loadingFinished", lambda reply: sizes.append(reply["encodedDataLength"]))
         page.on("websocket", lambda socket: socket.on("framereceived", lambda data: sizes.append(len(data))))
         began, shown = time.perf_counter(), []
