@@ -14,9 +14,8 @@ from mdpcore.planning.variance import return_deviation
 def warm_up() -> None:
     """In the order in which a visitor is likely to need them."""
     small, lake = examples.load("shortest-path"), examples.load("frozen-lake-8x8")
-    mdpcore.evaluate(
-        small, mdpcore.policy.Policy.uniform(small), 0.9
-    )  # while the first page begins on `solve`
+    # The first page compiles `solve` from its beginning, so this takes what that needs next.
+    mdpcore.evaluate(small, mdpcore.policy.Policy.uniform(small), 0.9)
     policy = mdpcore.solve(small, 0.9).policy
     mdpcore.learn(small, 0.9)
     mdpcore.sample_paths(small, policy, 1).returns(0.9)

@@ -41,9 +41,8 @@ def fonts() -> str:
 
 def styles() -> bytes:
     shell_first = sorted(PAGES.rglob("*.css"), key=lambda path: (path.name != "app.css", path))
-    return _GAMMA_FONT.encode() + b"".join(
-        map(Path.read_bytes, [*sorted(FIGURES.rglob("*.css")), *shell_first])
-    )
+    sheets = [*sorted(FIGURES.rglob("*.css")), *shell_first]
+    return _GAMMA_FONT.encode() + b"".join(map(Path.read_bytes, sheets))
 
 
 _OWN = {"styles.css": styles} | {name: path.read_bytes for name, path in SCRIPTS.items()}
@@ -61,9 +60,8 @@ def _reply(name: str, encoding: str | None) -> Response:
     if encoding:
         content = pa.Codec(_CODECS[encoding], 6).compress(content, asbytes=True)
         headers["Content-Encoding"] = encoding
-    return Response(
-        content, headers=headers, media_type="text/css" if name.endswith(".css") else "text/javascript"
-    )
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    return Response(content, headers=headers, media_type=kind)
 
 
 def serve_scripts(app: ASGIApp) -> ASGIApp:
