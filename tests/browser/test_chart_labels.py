@@ -59,3 +59,22 @@ def test_a_label_on_a_curve_or_on_another_would_be_noticed(page, server):
             for (const axis of "xy") text.setAttribute(axis, dot.getAttribute(`c${axis}`));
     }""")
     assert {'"Compulsive" touches a curve', '"Compulsive" touches "Regular"'} <= set(touching(page))
+
+
+def test_a_name_stands_much_nearer_to_its_own_curve_than_to_another(page, server):
+    distances = """(name) => {
+        const box = name.getBoundingClientRect();
+        const outside = (at, low, high) => Math.max(0, low - at, at - high);
+        return [...document.querySelectorAll(".scatterlayer .js-line")].map((curve) => {
+            const gaps = Array.from({ length: curve.getTotalLength() }, (_, along) => {
+                const { x, y } = curve.getPointAtLength(along).matrixTransform(curve.getScreenCTM());
+                return Math.hypot(outside(x, box.left, box.right), outside(y, box.top, box.bottom));
+            });
+            return Math.min(...gaps) - parseFloat(curve.style.strokeWidth) / 2;
+        });
+    }"""
+    visit(page, f"{server}/what-if?example=short-corridor")
+    (chart,) = charts(page)
+    for at, name in enumerate(["Optimum", "Right with chance p", "Mostly right"]):
+        gaps = chart.locator(".mdp-chart-label").get_by_text(name).evaluate(distances)
+        assert 1.5 * gaps.pop(at) < min(gaps), name
