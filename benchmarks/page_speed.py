@@ -116,7 +116,7 @@ def measure(page: Page, addresses: dict[str, str], example: str, changes: int) -
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("examples", nargs="*", default=list(EXAMPLES))
-    parser.add_argument("--changes", type=int, default=7, choices=range(1, 10))
+    parser.add_argument("--changes", type=int, default=5, choices=range(1, 10))
     options = parser.parse_args(arguments or [])
     port = free_port()
     plain = f"http://127.0.0.1:{port}"
