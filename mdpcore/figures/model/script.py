@@ -43,6 +43,6 @@ def _outcomes(mdp: MDP, state: int) -> Panel:
         "llrr",
         ["Action", "Next state", "Probability", pays],
         title=f"From {mdp.states[state]}",
-        note=f"{count}; click a state for its own" if rows else "the episode ends here",
+        note=f"{count}; pick a state for its own" if rows else "the episode ends here",
         grow=0.5,
     )
