@@ -17,6 +17,7 @@ from pages.ui.server.compute import compute
 from pages.ui.server.waiting import Stopped
 
 QUICK_SECONDS = 0.04  # before work as quick as this, a partial picture would only flicker
+SENDING_SECONDS = 0.02  # for the picture to leave, before the work competes with its sender for the GIL
 _AWAITED = "awaited"
 
 
@@ -67,6 +68,7 @@ def put_off(meanwhile: str, function: Callable[..., Any], *args: Any) -> bool:
 def catch_up(postponed: Mapping[bytes, Work]) -> NoReturn:
     """Do the work, and run the page again. If the work failed, that run says why."""
     st.session_state[_AWAITED] = set(postponed)
+    time.sleep(SENDING_SECONDS)
     with suppress(ModelError, Stopped):
         for work in postponed.values():
             _do(work)
