@@ -24,10 +24,9 @@ from mdpcore.project.scripts.limits import LONGEST_LABEL, PER_VALUE, ScriptError
 from mdpcore.project.scripts.outcomes import multiply_out
 from mdpcore.project.scripts.running import END, GOAL, Run
 from mdpcore.project.scripts.syntax import parse
-from mdpcore.project.scripts.tree import SPARE, Assign, Declaration, Script, Statement
+from mdpcore.project.scripts.tree import GO, SPARE, Assign, Declaration, Script, Statement
 from mdpcore.project.scripts.values import Value
 
-GO = "go"
 _ONE = np.zeros(1, np.int32)
 
 

@@ -88,8 +88,8 @@ def expression(node: ast.expr, variables: Collection[str]) -> Expression:
             return Constant(_constant(value, node.lineno))
         case ast.Name(id=name):
             if name not in variables:
-                remedy = _nearest(name, variables) or "Set it first, or put a text in quotes."
-                raise at_line(node.lineno, f"{quoted(name)} is never given a value. {remedy}")
+                remedy = f"{nearest(name, [*variables, 'True', 'False'])} If it is a text, put it in quotes."
+                raise at_line(node.lineno, f"{quoted(name)} is never given a value. {remedy.strip()}")
             return Name(name)
         case ast.List(elts=listed) | ast.Tuple(elts=listed):
             return _list([read(item) for item in listed])
@@ -115,7 +115,7 @@ def expression(node: ast.expr, variables: Collection[str]) -> Expression:
             if function in _MISPLACED:
                 raise at_line(node.lineno, _MISPLACED[function])
             if function not in FUNCTIONS:
-                remedy = _nearest(function, FUNCTIONS) or f"There are {', '.join(FUNCTIONS)}."
+                remedy = nearest(function, FUNCTIONS) or f"There are {', '.join(FUNCTIONS)}."
                 raise at_line(node.lineno, f"there is no function {quoted(function)}. {remedy}")
             if function not in SIGNATURES:
                 if node.keywords or not node.args:
@@ -163,6 +163,6 @@ def _chain(tests: list[Expression], every: bool) -> Expression:
     return Either(first, second, None) if every else Either(first, None, second)
 
 
-def _nearest(name: str, known: Collection[str]) -> str:
+def nearest(name: str, known: Collection[str]) -> str:
     close = difflib.get_close_matches(name[:40], sorted(other for other in known if len(other) < 40)[:100], 1)
     return f"Did you mean {quoted(close[0])}?" if close else ""

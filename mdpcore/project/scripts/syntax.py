@@ -1,8 +1,10 @@
 """From a script's text to its declarations and its move, or to the problems that show without a run."""
 
 import ast
+import re
 from collections import Counter
 from functools import lru_cache
+from itertools import islice
 
 from mdpcore.errors import ModelError, Problem, quoted
 from mdpcore.project.parts import MOST_POLICIES
@@ -10,6 +12,7 @@ from mdpcore.project.scripts import tree
 from mdpcore.project.scripts.draws import DRAWS
 from mdpcore.project.scripts.expressions import arguments, called, expression, refusal
 from mdpcore.project.scripts.limits import MOST_CHARACTERS, MOST_DEPTH, MOST_VARIABLES, at_line
+from mdpcore.project.scripts.slips import slips
 from mdpcore.project.scripts.tree import (
     Assign,
     Call,
@@ -27,6 +30,17 @@ MOST_PARAMETERS = 24
 MOST_PROBLEMS = 20
 _MOST = {"state": MOST_VARIABLES, "parameter": MOST_PARAMETERS, "policy": MOST_POLICIES}
 _TOO_DEEP = f"this nests more than {MOST_DEPTH} deep. Split it into steps."
+# What people write from habit, and what to say in place of the parser's own words.
+_HABITS = {
+    r"^\s*//": "a comment starts with #.",
+    r"\blambda\b": '"lambda" cannot be a name. Use another, such as λ.',
+    r"\belse\s*if\b": 'write "else if" as elif.',
+    r"&&|\|\||!(?!=)": "write &&, || and ! as and, or and not.",
+    r"\w(\+\+|--)\s*$": "write ++ as += 1, and -- as -= 1.",
+    r"=<|=>|[≤≥≠]|<>": "comparisons are written <=, >= and !=.",
+    r"\b(if|elif|while)\b[^:(]*[^=<>!:(]=(?!=)": "compare with ==. A single = assigns.",
+    r"[“”‘’]": 'a text stands in straight quotes, as in "up".',
+}
 
 
 @lru_cache(maxsize=32)
@@ -35,9 +49,12 @@ def parse(text: str) -> tree.Script:
     module = _python_tree(text)
     reader = _Reader(module)
     move = reader.block([node for node in module.body if reader.has_room and not reader.declare(node)])
-    declared = reader.with_preludes(move)
+    declared = reader.declared if reader.problems else reader.with_preludes(move)
     if not reader.problems and not declared["state"]:
         raise at_line(1, "the script has no state. Declare one, as in x = state(range(5), start=0).")
+    if not reader.problems:
+        found = islice(slips(module, declared["state"], declared["parameter"]), MOST_PROBLEMS)
+        reader.problems += [problem for slip in found for problem in slip.problems]
     if reader.problems:
         raise ModelError(sorted(reader.problems, key=lambda problem: problem.line or 0))
     paying = {called(node) for node in ast.walk(module)} & {"reward", "cost"}
@@ -54,6 +71,9 @@ def _python_tree(text: str) -> ast.Module:
     except (SyntaxError, ValueError) as error:
         unreadable = (n for n, line in enumerate(lines, 1) if not line.replace("\t", "").isprintable())
         line = getattr(error, "lineno", None) or next(unreadable, 1)
+        code = re.sub(r"\".*?\"|'.*?'|#.*", "", "".join(lines[line - 1 : line])[:200])
+        if advice := next((said for habit, said in _HABITS.items() if re.search(habit, code)), None):
+            raise at_line(line, advice) from None
         finding = error.msg if isinstance(error, SyntaxError) else "a character cannot be read"
         raise at_line(line, finding.partition("; ")[0].rstrip(".") + "." * (finding[-1] != "?")) from None
     except (RecursionError, MemoryError):  # the parser's own limits, which name no line

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 SPARE = "0"  # a variable that no script can name
+GO = "go"  # the action of a move that chooses none
 
 
 class Constant(NamedTuple):

@@ -52,7 +52,7 @@ def whole(value: Value) -> int:
 
 def items(value: Value) -> Sequence[Value]:
     if not isinstance(value, tuple | range):
-        raise ScriptError(f"{shown(value)} is not a list or a range.")
+        raise ScriptError(f"{shown(value)} is not a list, such as [1, 2], or a range, such as range(9).")
     return value
 
 

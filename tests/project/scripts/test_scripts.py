@@ -174,6 +174,16 @@ def test_policies_may_mix_and_may_be_unfinished():
         ("x = posson(1)", 'Line 2: there is no function "posson". Did you mean "poisson"'),
         ("x == 1", "Line 2: this value is not used"),
         ("if x\n    end()", "Line 2: expected ':'"),
+        ("lambda = 0.5", 'Line 2: "lambda" cannot be a name'),
+        ("if x = 1:  # && more\n    end()", "Line 2: compare with =="),
+        ("if x && 1:\n    end()", "Line 2: write &&"),
+        ("if x:\n    end()\nelse if x:\n    end()", "Line 4: .* as elif"),
+        ("x++", r"Line 2: write \+\+ as \+= 1"),
+        ("reward(choose(['admit']) == 'Admit')", 'Line 2: "Admit" is no action.*Did you mean "admit"'),
+        ("y = state(['up', 'down'])\nreward(y in ['up', 'off'])", 'Line 3: "off" is no action'),
+        ("choose(['a', 'b'])\npolicy('c', 'a' if x else 'c')", 'Line 3: "c" is no action'),
+        ("queue = state(range(3))\nqueu = queue - 1", 'Line 3: "queu" is set, but never used.*"queue"'),
+        ("reward(1)\nreward = 10", 'Line 3: "reward" is set, but never paid'),
         ("end()", "Line 2: every state ends"),
         ("p = parameter(1, 0, 2)\ny = state(range(p))", 'Line 3: the values of "y" cannot depend on "p"'),
         ("p = parameter(1, 0, 2)\np = 2", "Line 3.*only its slider"),
@@ -203,6 +213,16 @@ def test_policies_may_mix_and_may_be_unfinished():
 def test_a_problem_names_its_line(lines, message):
     with pytest.raises(ModelError, match=message):
         _ = scripted(X + lines).mdp
+
+
+def test_what_only_looks_like_a_slip_runs():
+    text = "spare = 1\ncost = 2\ncost(cost)\nxs = state([0])\nreward(draw({'a': 0.5, 'b': 0.5}) == 'a')"
+    assert scripted(X + text + "\npolicy('P', 'go')").mdp.expected_rewards == approx(-1.5)
+
+
+def test_a_faulty_parameter_is_not_blamed_on_the_policy_that_uses_it():
+    problems = scripted(X + "top = parameter(3)\npolicy('P', x < top)").draft.checked.problems
+    assert [problem.line for problem in problems] == [2]
 
 
 def test_every_problem_of_the_text_is_listed():
