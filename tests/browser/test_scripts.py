@@ -104,3 +104,13 @@ def test_labels_in_a_map_stay_text(page, server):
     open_project(page, f"{server}/solve", scripted(text))
     expect(panel(page, "scene")).to_contain_text("<b>a</b>")
     expect(panel(page, "scene")).to_contain_text("<i>c</i>")
+
+
+def test_a_narrow_map_has_a_key_for_each_action_and_tells_where_they_tie(page, server):
+    text = (
+        'x = state(range(9))\ny = state(range(2))\nreward(choose(["admit", "reject"]) == "admit" and x < 8)'
+    )
+    open_project(page, f"{server}/solve", scripted(text))
+    actions = panel(page, "scene").locator("[data-layer=actions]")
+    expect(actions.locator(".mdp-tick", has_text="reject")).to_be_visible()
+    expect(actions.locator(".mdp-name", has_text="any")).to_be_visible()

@@ -16,8 +16,13 @@ export function readMapFrame(scene, index) {
   const { actions, sure, heights, ties = [], scale } = scene.frames[index] ?? {};
   const each = (text) => unpacked(text, scene.states.length);
   const frame = { ...readFrame(scene, index), actions: each(actions), sure: each(sure), heights: each(heights), ends: each(scene.ends), ties, scale };
-  const facts = (state) => [scene.actions[frame.actions?.[state] - 1], frame.values?.[state], frame.ends[state] && "the episode ends"];
-  return { ...frame, describe: (state) => (state >= 0 ? [scene.states[state], ...facts(state)].filter(Boolean).join(" · ") : "") };
+  const tied = new Map();
+  for (const [state, action] of ties) tied.set(state, [...(tied.get(state) ?? [frame.actions[state] - 1]), action]);
+  /** Whether every action is as good as any other. */
+  const isFree = (state) => tied.get(state)?.length === scene.actions.length;
+  const taken = (state) => (isFree(state) ? "any" : (tied.get(state)?.map((action) => scene.actions[action]).join(" or ") ?? scene.actions[frame.actions?.[state] - 1]));
+  const facts = (state) => [taken(state), frame.values?.[state], frame.ends[state] && "the episode ends"];
+  return { ...frame, isFree, taken, describe: (state) => (state >= 0 ? [scene.states[state], ...facts(state)].filter(Boolean).join(" · ") : "") };
 }
 
 /** How sure a state's action is, from 1 to 4. */

@@ -42,24 +42,24 @@ function fill(map, { ends }, levelOf, paint) {
 }
 
 /** The lines between cells of different actions, unless they would be a tangle. */
-function borders(map, actions) {
+function borders(map, { taken }) {
   let d = "";
   eachCell(map, (state, row, column) => {
     const corner = `M${round(map.x + column * map.wide)} ${round(map.y + row * map.tall)}`;
-    if (column && actions[map.state(row, column - 1)] !== actions[state]) d += `${corner}v${round(map.tall)}`;
-    if (row && actions[map.state(row - 1, column)] !== actions[state]) d += `${corner}h${round(map.wide)}`;
+    if (column && taken(map.state(row, column - 1)) !== taken(state)) d += `${corner}v${round(map.tall)}`;
+    if (row && taken(map.state(row - 1, column)) !== taken(state)) d += `${corner}h${round(map.wide)}`;
   });
   const tangled = d.split("M").length > Math.max(60, 0.6 * map.rows * map.columns);
   return !tangled && shape("path", { d, class: "mdp-map-border" });
 }
 
 /** Each region of one action is named once, in the stretch of a row that lies nearest to its middle. */
-function regionNames(map, scene, actions) {
+function regionNames(map, { taken }) {
   const seen = new Uint8Array(map.rows * map.columns);
-  const inside = (row, column, action) => row >= 0 && column >= 0 && row < map.rows && column < map.columns && actions[map.state(row, column)] === action;
+  const inside = (row, column, action) => row >= 0 && column >= 0 && row < map.rows && column < map.columns && taken(map.state(row, column)) === action;
   const names = [];
   eachCell(map, (state, firstRow, firstColumn) => {
-    const action = actions[state];
+    const action = taken(state);
     if (!action || seen[firstRow * map.columns + firstColumn]++) return;
     const cells = [[firstRow, firstColumn]];
     for (const [row, column] of cells) {
@@ -70,7 +70,7 @@ function regionNames(map, scene, actions) {
         cells.push([down, along]);
       }
     }
-    const text = tickText(scene.actions[action - 1]);
+    const text = action.split(" or ").map(tickText).join(" or ");
     const size = Math.min(1.15 * map.type, Math.max(map.tall, cells.length > 40 ? map.type : 0));
     const [meanRow, meanColumn] = [0, 1].map((axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length);
     const span = Math.ceil((0.9 * map.measure(text, size)) / map.wide);
@@ -102,9 +102,9 @@ export const LAYERS = {
     const { actions } = frame;
     if (!actions) return LAYERS.states(map, scene, frame);
     if (hasArrows(scene) && Math.min(map.wide, map.tall) >= SMALLEST_ARROW) return [...LAYERS.states(map, scene, frame), ...arrows(map, scene, frame)];
-    const level = (state) => (actions[state] ? 4 * actions[state] + sureness(frame, state) - 5 : undefined);
+    const level = (state) => (actions[state] && !frame.isFree(state) ? 4 * actions[state] + sureness(frame, state) - 5 : undefined);
     const cells = fill(map, frame, level, (own) => actionTint(scene, Math.floor(own / 4), ((own % 4) + 1) / 4));
-    return [...cells, Math.min(map.wide, map.tall) >= 4 && borders(map, actions), ...(map.type ? regionNames(map, scene, actions) : [])];
+    return [...cells, Math.min(map.wide, map.tall) >= 4 && borders(map, frame), ...(map.type ? regionNames(map, frame) : [])];
   },
   values(map, _scene, frame) {
     const shapes = fill(map, frame, (state) => frame.shade?.(state), shadeOf);
@@ -116,8 +116,8 @@ export const LAYERS = {
     fill(map, frame, (state) => Math.ceil(20 * frame.traffic?.(state)) || undefined, (level) => ({ class: "mdp-shade-traffic", "fill-opacity": (level / 25).toFixed(2) })),
 };
 
-/** The layer's name, and after it what its colours mean, as far as there is room. */
-export function legend(layer, scene, frame, { x, y, width, type, measure }) {
+/** The layer's name, and after it what its colours mean, as far as there is `room`. A ramp keeps to the map's `width`. */
+export function legend(layer, scene, frame, { x, y, width, room, type, measure }) {
   const title = { actions: "Action", values: scene.valueName, visits: frame.traffic ? "Visits" : "Path", states: "States" }[layer];
   const shapes = [write(x, y, title, type, { anchor: "start", name: "mdp-name" })];
   let left = x + measure(title, type) + 0.7 * type;
@@ -144,10 +144,13 @@ export function legend(layer, scene, frame, { x, y, width, type, measure }) {
   } else if (layer === "actions" && scene.sizes) {
     ramp(tickText(actions[0]), tickText(actions.at(-1)), (share) => actionTint(scene, Math.round(share * (actions.length - 1))), Math.min(21, actions.length));
   } else if (layer === "actions" && !hasArrows(scene)) {
-    for (const [action, name] of actions.slice(0, HUES.length).entries()) {
-      if (left + type + measure(tickText(name), type) > x + width + type) break;
+    const keys = actions.slice(0, HUES.length).map(tickText);
+    const needed = keys.reduce((sum, key) => sum + measure(key, type) + 1.4 * type, 0);
+    if (left + needed > x + room && needed <= room) [shapes.length, left] = [0, x]; // the keys say more than the title
+    for (const [action, key] of keys.entries()) {
+      if (left + type + measure(key, type) > x + room) break;
       swatches([actionTint(scene, action)], 0.8 * type);
-      word(tickText(name));
+      word(key);
     }
   }
   return shapes;

@@ -54,8 +54,11 @@ export function drawMaps(scene, frame, panel, { type, measure }) {
 
   function axes({ layer, cut, x, y }) {
     const side = x - margins.left + 0.6 * type;
+    const span = plan.spans * slot.width;
+    const isLast = plan.spans === plan.columns || layer === layers.at(-1);
+    const room = isLast ? panel.x + panel.width - x : span - type;
     return [
-      ...(cut ? [] : legend(layer, scene, frame, { x, y: y - margins.top - 0.8 * type, width: plan.spans * slot.width - margins.left - margins.right, type, measure })),
+      ...(cut ? [] : legend(layer, scene, frame, { x, y: y - margins.top - 0.8 * type, width: span - margins.left - margins.right, room, type, measure })),
       each !== null && write(x + width / 2, y - 0.7 * type, told(each, cut), type),
       ...tickPlaces(columns, plan.wide, widest(columns, measure, type) + 0.35 * type).map((value) => write(x + (value + 0.5) * plan.wide, y + height + 0.75 * type, tickText(columns[value]), type)),
       ...tickPlaces(rows, plan.tall, 0.95 * type).map((value) => write(x - 0.35 * type, y + (rowOf(value) + 0.5) * plan.tall, tickText(rows[value]), type, { anchor: "end" })),
