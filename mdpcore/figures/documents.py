@@ -53,8 +53,17 @@ def notebook_picture(project: Project) -> str:
     return f'<iframe srcdoc="{html.escape(page)}" style="width: 100%; height: 400px; border: 0"></iframe>'
 
 
-def report(stage: Stage, project: Project, snippet: str = "", fonts: str = "") -> str:
-    """A stage, still interactive, over the model and the settings that it came from. Needs no network."""
+def report(
+    stage: Stage,
+    project: Project,
+    snippet: str = "",
+    fonts: str = "",
+    attached: tuple[str, str] | None = None,
+) -> str:
+    """A stage, still interactive, over the model and the settings that it came from. Needs no network.
+
+    `attached` is the name and the text of the project's file, for the reader to save.
+    """
     draft = project.draft
     headline = "".join(span.text for span in spans(stage.headline))
     settings = [
@@ -73,6 +82,9 @@ def report(stage: Stage, project: Project, snippet: str = "", fonts: str = "") -
         for name, policy in project.policies.items()
     ]
     summary = stage.summary().to_html(index=False, border=0, classes="numbers") if stage.summary else ""
+    if attached:
+        link = f'download="{html.escape(attached[0])}" href="{_address(attached[1], "application/json")}"'
+        model += f"<p><a {link}>{html.escape(attached[0])}</a> opens in MDP Explorer and in Python.</p>"
     body = f"""<main>
 <h1>{html.escape(headline)}</h1>
 <p>{html.escape(" · ".join(settings))}</p>
@@ -116,7 +128,7 @@ def _equipment(stages: Sequence[Stage], fonts: str) -> str:
     from plotly.offline import get_plotlyjs
 
     charted = any(panel.kind == "chart" for stage in stages for panel in stage.panels())
-    script = f'<script src="{_script_address(get_plotlyjs())}"></script>' if charted else ""
+    script = f'<script src="{_address(get_plotlyjs())}"></script>' if charted else ""
     return f"<style>{fonts}</style>{script}"
 
 
@@ -140,7 +152,7 @@ const plotly = async () => window.Plotly;
 def _head() -> str:
     """The styles, and an import map that carries every module of web/."""
     names = [path.relative_to(WEB).as_posix() for path in WEB.rglob("*.js")]
-    modules = {f"mdp/{name}": _script_address(_with_mapped_imports(name)) for name in names}
+    modules = {f"mdp/{name}": _address(_with_mapped_imports(name)) for name in names}
     styles = "".join(path.read_text(encoding="utf-8") for path in sorted(WEB.rglob("*.css")))
     return (
         f'<style>{styles}{_STYLE}</style><script type="importmap">{json.dumps({"imports": modules})}</script>'
@@ -156,5 +168,5 @@ def _with_mapped_imports(name: str) -> str:
     return re.sub(r'from "(\..*?)"', mapped, (WEB / name).read_text(encoding="utf-8"))
 
 
-def _script_address(source: str) -> str:
-    return f"data:text/javascript;charset=utf-8;base64,{base64.b64encode(source.encode()).decode()}"
+def _address(source: str, kind: str = "text/javascript") -> str:
+    return f"data:{kind};charset=utf-8;base64,{base64.b64encode(source.encode()).decode()}"

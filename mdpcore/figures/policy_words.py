@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from mdpcore import words
 from mdpcore.arrays import Flags, Floats, Ints
+from mdpcore.errors import ModelError
 from mdpcore.figures.thresholds import threshold_rule
 from mdpcore.model.mdp import MDP
-from mdpcore.model.policy import Policy
+from mdpcore.model.policy import Policy, as_policy
 from mdpcore.project import NamedPolicy
 
 FEW_STATES = 20  # past this, a graph is too crowded to read a policy from
@@ -125,6 +127,9 @@ def describe(policy: Policy, most: int = 3, rivals: Sequence[Policy] = ()) -> st
 
 def describe_named(mdp: MDP, policy: NamedPolicy, most: int = 50) -> str:
     """A named policy as it was typed, such as "keep in age 0 to age 4; replace in age 5 to age 9"."""
+    with suppress(ModelError):  # it is unfinished, or its mix uses a parameter
+        if mdp.variables and (rule := threshold_rule(mdp, as_policy(mdp, policy).probabilities)):
+            return rule
     typed = {mdp.states[at]: policy.get(mdp.states[at], "nothing chosen") for at in choosing_in_order(mdp)}
     few = len(typed) <= FEW_STATES  # among a few names, "A to C" would only puzzle
     found = [runs({state: typed[state]})[0] for state in typed] if few else runs(typed)

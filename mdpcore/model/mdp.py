@@ -221,9 +221,15 @@ class MDP:
         matrix.sum_duplicates()
         return matrix
 
+    def label_of(self, state: object) -> str:
+        """The values of state variables may come as a tuple, such as (3, "up")."""
+        return (
+            f"({', '.join(map(label, state))})" if self.variables and type(state) is tuple else label(state)
+        )
+
     def position(self, state: object) -> int:
         """Where the state with that label stands in `states`. Raises ModelError if there is none."""
-        if (name := label(state)) not in self.index:
+        if (name := self.label_of(state)) not in self.index:
             raise ModelError(f"The model has no state {quoted(name)}.")
         return self.index[name]
 
@@ -299,7 +305,7 @@ class ByState(Mapping[str, Value], Generic[Value]):
         self.array: Any = array
 
     def __getitem__(self, state: object) -> Value:
-        value = self.array[self.mdp.index[label(state)]]
+        value = self.array[self.mdp.index[self.mdp.label_of(state)]]
         return value.item() if isinstance(value, np.generic) else value  # type: ignore[no-any-return]
 
     def __iter__(self) -> Iterator[str]:

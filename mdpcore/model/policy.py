@@ -63,7 +63,7 @@ class Policy(Mapping[str, str | dict[str, float]]):
 
     def chances(self, state: object) -> dict[str, float]:
         """The probability of each action that the state allows."""
-        pairs = self.mdp.pairs(self.mdp.index[label(state)])
+        pairs = self.mdp.pairs(self.mdp.index[self.mdp.label_of(state)])
         return {self.mdp.action_of(pair): float(self.probabilities[pair]) for pair in pairs}
 
     def __getitem__(self, state: object) -> str | dict[str, float]:
@@ -94,12 +94,15 @@ def as_policy(
     if isinstance(policy, Policy) and same_pairs(policy.mdp, mdp):
         return Policy(mdp, policy.probabilities)
     if not isinstance(policy, Mapping | pd.Series):
-        raise ModelError("A policy maps each state to an action, or to {action: probability}.")
+        raise ModelError(
+            "A policy maps each state to an action, or to {action: probability}. "
+            "Give such a mapping, project.policy(name), or a result's .policy."
+        )
     probabilities = (mdp.action_counts[mdp.pair_states] == 1).astype(np.float64)
     undecided = mdp.action_counts > 1
     problems, read = [], cache(lambda text: float(numbers.parse(text, parameters)))
     for key, choice in policy.items():
-        state = label(key)
+        state = mdp.label_of(key)
         try:
             if state not in mdp.index:
                 raise ValueError("the model has no such state.")

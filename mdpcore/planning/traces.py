@@ -157,7 +157,7 @@ def _start_values(mdp: MDP, typed: Mapping[Any, Any]) -> Floats:
         raise ModelError("The start values map each state to a number.")
     values, problems = np.zeros(len(mdp.states)), []
     for key, cell in typed.items():
-        state, text = label(key), label(cell)
+        state, text = mdp.label_of(key), label(cell)
         place = f"State {quoted(state)}"
         if state not in mdp.index:
             problems.append(Problem(f"{place} has a start value, but the model has no such state."))

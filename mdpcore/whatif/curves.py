@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 from typing import SupportsFloat
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import brentq
 
 from mdpcore import progress
@@ -38,15 +39,21 @@ class ParameterCurves:
     A policy is NaN in its own stretches of `policies_left_out`.
     """
 
-    values: Floats
-    optimum: Floats
-    optimal_values: Floats
-    policies: Mapping[str, Floats]
+    name: str
+    values: Floats = field(repr=False)
+    optimum: Floats = field(repr=False)
+    optimal_values: Floats = field(repr=False)
+    policies: Mapping[str, Floats] = field(repr=False)
     crossings: tuple[Overtaking, ...]
     left_out: tuple[LeftOut, ...]
     varying: tuple[str, ...]
     peaks: Mapping[str, Peak]
     policies_left_out: Mapping[str, tuple[LeftOut, ...]]
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per value, with a column for the optimum and one for each policy."""
+        table = np.column_stack([self.optimum, *self.policies.values()])
+        return pd.DataFrame(table, pd.Index(self.values, name=self.name), ["Optimum", *self.policies])
 
 
 @checked
@@ -118,6 +125,7 @@ def parameter_curves(
     rows = {(gap.low + gap.high) / 2: blank for gap in left_out} | rows
     table = frozen(np.array([rows[value] for value in sorted(rows)]))
     return ParameterCurves(
+        name=name,
         values=frozen(np.array(sorted(rows))),
         optimum=table[:, len(policies)],
         optimal_values=table[:, len(policies) + 1 :],

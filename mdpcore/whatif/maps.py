@@ -1,6 +1,6 @@
 """The optimal policy over γ and one parameter together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import SupportsFloat
 
@@ -30,10 +30,10 @@ class PolicyMap:
     The policy with the most cells comes first.
     """
 
-    values: Floats
-    gammas: Floats
+    values: Floats = field(repr=False)
+    gammas: Floats = field(repr=False)
     cells: Ints
-    policies: tuple[Policy, ...]
+    policies: tuple[Policy, ...] = field(repr=False)
     left_out: tuple[LeftOut, ...]
 
 
@@ -47,24 +47,24 @@ def policy_map(
     preferred: tuple[PolicyLike, ...] = (),
     horizon: int | None = None,
 ) -> PolicyMap:
-    """At `count` evenly spaced values of the parameter, and γ = 0.01, 0.02, … 0.99.
+    """At `count` evenly spaced values of the parameter, or at its steps if fewer, and γ = 0.01, 0.02, … 0.99.
 
     Among tied policies a cell takes one of `preferred`, or else one that a cell nearby needs anyway.
     With a horizon, a cell holds the first move of the optimal plan.
     """
     family, count = family_of(project, name, low, high), check_count(count, "number of values", 2, 1000)
     family.check_steady()
-    values = family.spaced(count)
+    values = family.steps if 1 < len(family.steps) <= count else family.spaced(count)
 
     @lru_cache(maxsize=1)  # neighbouring values may have one step
     def row_at(value: float) -> tuple[Ints, list[Bits]]:
         return _row(family.at(value), horizon)
 
     def work(spans: list[Span]) -> tuple[Ints, list[Bits]]:
-        kinds, numbers = np.full((count, len(GAMMAS)), -1), dict[bytes, int]()
+        kinds, numbers = np.full((len(values), len(GAMMAS)), -1), dict[bytes, int]()
         for row, value in enumerate(values):
             if any(first <= value <= last for first, last in spans):
-                with progress.part(row, count):
+                with progress.part(row, len(values)):
                     regions, best = row_at(family.nearest(value))
                 for region in np.unique(regions).tolist():
                     kinds[row, regions == region] = numbers.setdefault(best[region].tobytes(), len(numbers))

@@ -42,7 +42,7 @@ def parameter_regions(
 ) -> ParameterRegions:
     """Every interval of the parameter from `low` to `high`, ascending, with its optimal policy.
 
-    The result is complete where the parameter enters only the rewards, linearly, and there is no horizon.
+    With no horizon, it is complete where the parameter has steps, or enters only the rewards, linearly.
     With one, a region's policy is the first move of the optimal plan.
     """
     gamma, family = (
@@ -59,7 +59,7 @@ def parameter_regions(
         return tuple(regions)
 
     regions, left_out = over_valid_spans(family, work)
-    complete = family.is_linear and horizon is None
+    complete = (family.is_linear or bool(family.steps)) and horizon is None
     return ParameterRegions(regions, Point(family.low), Point(family.high), False, complete, left_out)
 
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from mdpcore import examples
+from mdpcore import examples, read
 from mdpcore.model.table import text_table
 from mdpcore.project import Project
 from mdpcore.project.draft import Draft
@@ -61,6 +61,8 @@ def test_the_report_works_alone_with_no_network(page, new_page, server, tmp_path
     reader.goto((tmp_path / "report.html").as_uri())
     expect(reader.locator(".mdp-panel-chart")).to_contain_text("γ ≈ 0.9509")
     expect(reader.locator("main > table").last).to_contain_text("overhaul")
+    attached = download(reader, reader.get_by_role("link", name="overhaul.json"))
+    assert read(attached).fingerprint == examples.load("overhaul").fingerprint
     reader.get_by_role("tab", name="Shortfall").click()
     expect(reader.locator(".mdp-cursor")).to_contain_text("18.6")
 

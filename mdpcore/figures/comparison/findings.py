@@ -124,8 +124,10 @@ def _against_the_optimum(comparison: Comparison) -> list[str | Span]:
     """What the closest named policy loses in sight: in percent, if the optimum is positive throughout."""
     track, costs = comparison.track, comparison.project.mdp.costs
     seen = track.in_sight & np.isfinite(comparison.optimum)
+    endless = track.current == 1 and comparison.optimal_gain != 0  # the list then shows rates
+    optimum = np.array([comparison.optimal_gain]) if endless else comparison.optimum[seen]
     gaps = {
-        e.name: shortfall(e.rewards, comparison.optimum)[seen]
+        e.name: shortfall(np.array([e.gain]) if endless else e.rewards[seen], optimum)
         for e in comparison.competitors
         if not e.learned
     }
@@ -133,9 +135,12 @@ def _against_the_optimum(comparison: Comparison) -> list[str | Span]:
     if not gaps:
         return []
     name = min(gaps, key=lambda name: float(gaps[name].max()))
-    gap, optimum = gaps[name], comparison.optimum[seen]
+    gap, per_step = gaps[name], " per step" * (endless or comparison.per_step)
     if not gap.any():
-        return [comparison.named(name), " is as good as the optimum throughout this range"]
+        return [
+            comparison.named(name),
+            f" is as good as the optimum{per_step if endless else ' throughout this range'}",
+        ]
     relative = (words.sign(costs) * optimum > 0).all()
     gap = 100 * gap / abs(optimum) if relative else gap
     least, most = (words.number(end, 2) + "%" * int(relative) for end in (gap.min(), gap.max()))
@@ -143,5 +148,5 @@ def _against_the_optimum(comparison: Comparison) -> list[str | Span]:
     return [
         comparison.named(name),
         f" costs {span} more" if costs else f" earns {span} less",
-        " than the optimum",
+        f"{per_step} than the optimum",
     ]

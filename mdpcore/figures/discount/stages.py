@@ -17,6 +17,7 @@ from mdpcore.figures.charts.curves import Curve, Track, curve_chart, curve_table
 from mdpcore.figures.comparison import competing, findings
 from mdpcore.figures.comparison.competing import Comparison
 from mdpcore.figures.comparison.policy_list import side_column
+from mdpcore.figures.comparison.summary import at_round_values
 from mdpcore.figures.stage import (
     GAMMA,
     Column,
@@ -75,7 +76,7 @@ def discount_stage(
         "Shortfall": view("shortfall", "Worse than the optimum", gaps, shortfall(learned, best)),
     }
     columns = [Column(66, [tabs_panel(tabs)]), side_column(shown, 34)]
-    summary = partial(_at_round_values, shown)
+    summary = partial(at_round_values, shown)
     return Stage(findings.headline(shown), columns, competing.frames(shown), _snippet(shown, call), summary)
 
 
@@ -85,24 +86,6 @@ def _with_dots(track: Track, drawn: Sequence[Curve], gammas: Floats, dots: Float
     return (
         pd.concat([table, pd.DataFrame({GAMMA: gammas, "Learned at each γ": dots})]) if len(dots) else table
     )
-
-
-def _at_round_values(shown: Comparison) -> pd.DataFrame:
-    """The optimum, each named policy and what it loses, in about twenty rows of text."""
-    track, costs = shown.track, shown.project.mdp.costs
-    rows = np.flatnonzero(track.in_sight & np.isin(track.points, track.axis.round_samples(20)))
-    rows = rows[np.argsort(track.axis.place(track.points[rows]))]
-    columns = [
-        ("", [track.axis.say(at) for at in track.points[rows]]),
-        (shown.optimum_name, [words.amount(value, costs, 5) for value in shown.optimum[rows]]),
-    ]
-    for competitor in (competitor for competitor in shown.competitors if not competitor.learned):
-        gaps = shortfall(competitor.rewards, shown.optimum)[rows]
-        columns += [
-            (competitor.name, [words.amount(value, costs, 5) for value in competitor.rewards[rows]]),
-            ("worse by", [words.number(gap) if gap == gap else "–" for gap in gaps]),
-        ]
-    return pd.DataFrame([cells for _, cells in columns], index=[name for name, _ in columns]).T
 
 
 def _dots(places: Floats, values: Floats) -> list[plots.Json]:
@@ -123,15 +106,17 @@ def _snippet(shown: Comparison, learned_at_each: str) -> str:
     )
     names = [competitor.name for competitor in shown.competitors if not competitor.learned]
     within = competing.horizon_argument(shown.project)
-    snippet = f"""from itertools import combinations
-
-mdp, gamma = project.mdp, {shown.track.current!r}{"  # a cost is minus a reward" * len(minus)}
+    remark = "  # a cost is minus a reward" * len(minus)
+    snippet = f"""mdp, gamma = project.mdp, {shown.track.current!r}{remark}
 policies = {{name: project.policy(name) for name in {names!r}}}
 print({shown.optimum_name!r}, {minus}mdpcore.solve(mdp, gamma{within}){reward})
 for name, policy in policies.items():
     print(name, {minus}mdpcore.evaluate(mdp, policy, gamma{within}){reward})
-for one, other in combinations(policies, 2):
-    print(one, other, mdpcore.crossings(mdp, policies[one], policies[other]{origin}{within}))
+"""
+    if names[1:]:
+        snippet += f"""for at, one in enumerate(policies, 1):
+    for other in list(policies)[at:]:
+        print(one, other, mdpcore.crossings(mdp, policies[one], policies[other]{origin}{within}))
 """
     for learned in (competitor for competitor in shown.competitors if competitor.learned):
         snippet += f"{learned.learned}\n"
@@ -139,7 +124,7 @@ for one, other in combinations(policies, 2):
             f"print({learned.name!r}, {minus}mdpcore.evaluate(mdp, run.policy, gamma{within}){reward})\n"
         )
     if shown.track.current == 1 and shown.project.horizon is None:
-        gain = f".worth_from({start!r})[1]"
+        gain = ".expected_gain" if start is None else f".gains[{start!r}]"
         snippet += f"print('Per step', {minus}mdpcore.solve(mdp, 1){gain})\n"
         snippet += "for name, policy in policies.items():\n"
         snippet += f"    print(name, 'per step', {minus}mdpcore.evaluate(mdp, policy, 1){gain})\n"

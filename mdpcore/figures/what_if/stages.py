@@ -15,6 +15,7 @@ from mdpcore.figures.charts.curves import curve_chart, curve_table
 from mdpcore.figures.comparison import competing, findings
 from mdpcore.figures.comparison.competing import Comparison
 from mdpcore.figures.comparison.policy_list import side_column
+from mdpcore.figures.comparison.summary import at_round_values
 from mdpcore.figures.policy_words import changed_states, describe, describe_switch
 from mdpcore.figures.scene import Overlay, build_scene
 from mdpcore.figures.stage import (
@@ -53,7 +54,8 @@ def curves_stage(shown: Comparison, left_out: Mapping[str, Sequence[LeftOut]], n
         data=partial(curve_table, shown.track, drawn),
     )
     columns = [Column(66, [chart, *_left_out(axis.dial, left_out)]), side_column(shown, 34)]
-    return Stage(findings.headline(shown), columns, competing.frames(shown), _snippet(shown))
+    summary = partial(at_round_values, shown)
+    return Stage(findings.headline(shown), columns, competing.frames(shown), _snippet(shown), summary)
 
 
 def _snippet(shown: Comparison) -> str:
@@ -75,6 +77,7 @@ for name, policy in policies.items():
         regions = f"mdpcore.parameter_regions({arguments}{within})"
         snippet += f"""typed = {{name: project.choices(name, project.mdp) for name in {names!r}}}
 curves = mdpcore.parameter_curves({arguments}, typed, per_step={shown.per_step}{within})
+print({minus}curves.to_frame())
 for name, peak in curves.peaks.items():
     print(name, "is best at", peak.point, "with", {minus}peak.value)
 """

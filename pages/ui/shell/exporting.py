@@ -119,8 +119,8 @@ def menu(make: Callable[[], Stage], key: str) -> Stage | None:
         for panel in stage.panels():
             if panel.name:
                 _panel_row(panel, stage.frames.current, key, file_name(project.name, panel.name))
-        make_report = partial(report, stage, project, snippet, assets.fonts())
-        _download("Report (.html)", make_report, f"{file_name(project.name, 'report')}.html", f"report-{key}")
+        name = f"{file_name(project.name, navigation.path(), 'report')}.html"
+        _download("Report (.html)", partial(report_file, stage, project, snippet), name, f"report-{key}")
         name = f"{file_name(project.name, navigation.path())}.html"
         make_view = partial(talk, project.name, [("", project, stage)], assets.fonts())
         _download("This view, to embed (.html)", make_view, name, f"view-{key}")
@@ -131,6 +131,14 @@ def menu(make: Callable[[], Stage], key: str) -> Stage | None:
             st.caption("The same numbers in Python")
             st.code(snippet, width=560)
     return stage
+
+
+def report_file(stage: Stage, project: Project, snippet: str) -> str:
+    """With the file that the snippet opens, unless that is large. A talk is not passed on."""
+    attached = None
+    if len(project.draft.rows) <= QUICK_ROWS:
+        attached = f"{file_name(project.name)}.json", formats.project_text(replace(project, slides=()))
+    return report(stage, project, snippet, assets.fonts(), attached)
 
 
 def full_snippet(body: str, project: Project, example: str | None) -> str:

@@ -1,0 +1,62 @@
+"""A threshold policy against the optimum: over its threshold, over γ and per step."""
+
+from dataclasses import replace
+
+from pytest import approx
+
+from mdpcore import evaluate, parameter_curves, parameter_regions, policy_map, solve
+from mdpcore.figures import report
+from mdpcore.figures.stage import spans
+from tests.pages.test_stages import printed, shown
+from tests.project.scripts.test_scripts import scripted
+
+# Admitting pays 5 and adds a job. Half the time one is then served, and each that is left costs 3.
+# So limit 1 earns 5/2 - 3/2 a step, and limit 2 earns 5/2 - 9/2.
+QUEUE = replace(
+    scripted("""
+limit = parameter(2, 0, 2, step=1)
+queue = state(range(3))
+server = state(["up"])
+if choose(["admit", "reject"]) == "admit" and queue < 2:
+    queue += 1
+    reward(5)
+queue -= queue > 0 and bernoulli(0.5)
+cost(3 * queue)
+policy("Threshold", "admit" if queue < limit else "reject")
+"""),
+    gamma=1.0,
+)
+RULE = "admit while queue is 1 or less, otherwise reject"
+
+
+def test_a_report_along_the_threshold_has_every_step_and_the_rule():
+    stage = shown(QUEUE, "what-if")
+    assert stage.summary().to_numpy().tolist() == [
+        ["limit = 0", "1", "0", "1"],
+        ["limit = 1", "1", "1", "0"],
+        ["limit = 2", "1", "−2", "3"],
+    ]
+    assert f"</b>: {RULE}" in report(stage, QUEUE)
+    assert "-2.0" in printed(stage, QUEUE).partition("limit")[2]
+
+
+def test_discount_compares_endless_totals_per_step():
+    stage = shown(QUEUE.with_parameters(limit=0), "discount")
+    assert stage.summary().iloc[-1].tolist() == ["γ = 1, per step", "1", "0", "1"]
+    said = "".join(span.text for span in spans(stage.headline))
+    assert said == "Threshold earns 100% less per step than the optimum"
+
+
+def test_nothing_is_tried_or_hides_between_steps():
+    assert policy_map(QUEUE, "limit", 0, 2).values.tolist() == [0, 1, 2]
+    assert parameter_regions(QUEUE, "limit", 0, 2, 0.9).complete
+
+
+def test_the_curves_are_a_frame():
+    frame = parameter_curves(QUEUE, "limit", 0, 2, 1, per_step=True).to_frame()
+    assert frame["Threshold"].to_dict() == approx({0: 0, 1: 1, 2: -2}) and frame.index.name == "limit"
+
+
+def test_a_state_may_be_given_by_its_values():
+    result = evaluate(QUEUE, {(queue, "up"): "reject" for queue in range(3)}, 0)
+    assert result.values[2, "up"] == -4.5 and solve(QUEUE, 1).policy[0, "up"] == "admit"
