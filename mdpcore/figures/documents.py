@@ -6,15 +6,19 @@ import json
 import posixpath
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from mdpcore import words
+from mdpcore.errors import ModelError
+from mdpcore.figures.model.script import best_policy_panel
 from mdpcore.figures.policy_words import describe_named
 from mdpcore.figures.scene import build_scene
 from mdpcore.figures.stage import GAMMA, HORIZON, Column, Stage, scene_panel, spans, to_json
 from mdpcore.model.table import COLUMNS
+from mdpcore.planning import solve
 from mdpcore.project import Project
 from mdpcore.project.compiling import written_out
 
@@ -47,8 +51,15 @@ _SHOW_TALK = 'figures.mountTalk(document.getElementById("talk"), data, plotly)'
 
 
 def notebook_picture(project: Project) -> str:
-    """The project's diagram in a frame of its own, so that it cannot disturb the notebook."""
-    stage = Stage(project.name, [Column(1, [scene_panel(build_scene(project.draft))])])
+    """The project's diagram in a frame of its own, so that it cannot disturb the notebook.
+
+    A script's map would be blank, and so shows the best policy.
+    """
+    picture = scene_panel(build_scene(project.draft))
+    if project.draft.script is not None:
+        with suppress(ModelError):
+            picture = best_policy_panel(project.draft, solve(project.mdp, project.gamma, project.horizon), [])
+    stage = Stage(project.name, [Column(1, [picture])])
     page = _page(project.name, '<div id="stage"></div>', stage)
     return f'<iframe srcdoc="{html.escape(page)}" style="width: 100%; height: 400px; border: 0"></iframe>'
 

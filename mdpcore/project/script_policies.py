@@ -22,6 +22,11 @@ class ScriptPolicy(NamedPolicy):
     def _choices(self) -> NamedPolicy:
         return self.draft.checked.policies.get(self.name, {})
 
+    @property
+    def rule(self) -> str:
+        """As the script has it, which holds at any value of the parameters."""
+        return parse(self.draft.script or "").policies[self.name].rule
+
     def __getitem__(self, state: str) -> str | Mapping[str, str]:
         return self._choices[state]
 

@@ -1,5 +1,6 @@
 """A threshold policy against the optimum: over its threshold, over γ and per step."""
 
+import html
 from dataclasses import replace
 
 from pytest import approx
@@ -37,6 +38,8 @@ def test_a_report_along_the_threshold_has_every_step_and_the_rule():
         ["limit = 2", "1", "−2", "3"],
     ]
     assert f"</b>: {RULE}" in report(stage, QUEUE)
+    listed = next(panel for panel in stage.panels() if panel.kind == "table").content["rows"][0]
+    assert listed.cells[1] == "'admit' if queue < limit else 'reject'"
     assert "-2.0" in printed(stage, QUEUE).partition("limit")[2]
 
 
@@ -50,6 +53,12 @@ def test_discount_compares_endless_totals_per_step():
 def test_nothing_is_tried_or_hides_between_steps():
     assert policy_map(QUEUE, "limit", 0, 2).values.tolist() == [0, 1, 2]
     assert parameter_regions(QUEUE, "limit", 0, 2, 0.9).complete
+
+
+def test_a_notebook_shows_the_best_policy_and_no_map_of_endless_values():
+    assert "Action: admit while queue is 0 or less" in QUEUE._repr_html_()
+    drawn = [html.unescape(replace(QUEUE, gamma=gamma)._repr_html_()) for gamma in (0.9, 1.0)]
+    assert ['"shades":' in page for page in drawn] == [True, False]
 
 
 def test_the_curves_are_a_frame():

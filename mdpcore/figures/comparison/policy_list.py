@@ -24,6 +24,7 @@ from mdpcore.figures.stage import (
     text_panel,
 )
 from mdpcore.model.policy import Policy
+from mdpcore.project.script_policies import ScriptPolicy
 
 
 def side_column(comparison: Comparison, weight: float) -> Column:
@@ -83,7 +84,12 @@ def _region_overlay(comparison: Comparison, at: int) -> tuple[Overlay, str]:
 def _describe(comparison: Comparison, competitor: Competitor, rivals: Sequence[Policy]) -> str:
     """A policy that varies is told as it was typed."""
     if competitor.varies:
-        return describe_named(comparison.project.mdp, comparison.project.policies[competitor.name], 3)
+        typed = comparison.project.policies[competitor.name]
+        return (
+            typed.rule
+            if isinstance(typed, ScriptPolicy)
+            else describe_named(comparison.project.mdp, typed, 3)
+        )
     return describe(competitor.policy, rivals=rivals)
 
 

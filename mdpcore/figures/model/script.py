@@ -1,5 +1,7 @@
 """What stands beside a script: its picture, and the outcomes of one state."""
 
+import numpy as np
+
 from mdpcore import words
 from mdpcore.figures.scene import Overlay, build_scene
 from mdpcore.figures.scene.graph import FEW_ARROWS
@@ -18,15 +20,19 @@ def script_stage(draft: Draft, solution: Solution | None, focus: str | None) -> 
     """For a script without problems."""
     mdp = draft.mdp
     state = mdp.index.get(focus or "", int(mdp.start.argmax()))
-    best, values = (solution.best, solution.values.array) if solution else (None, None)
-    picture = scene_panel(
-        build_scene(draft, [Overlay(best, values=values, marked=[state])]), title="Best policy"
-    )
+    picture = best_policy_panel(draft, solution, [state])
     if len(mdp.rewards) <= FEW_ARROWS and len(mdp.states) <= 2 * MOST_GRAPH_STATES:
         graph = scene_panel(build_scene(as_rows(draft), [Overlay(marked=[state])]), title="Moves")
         tabs = [("Graph", graph), ("Plot" if len(mdp.variables) == 1 else "Map", picture)]
         picture = tabs_panel(dict(tabs if len(mdp.states) <= MOST_GRAPH_STATES // 2 else tabs[::-1]))
     return Stage("", [Column(1, [picture, _outcomes(mdp, state)])])
+
+
+def best_policy_panel(draft: Draft, solution: Solution | None, marked: list[int]) -> Panel:
+    """With the values, unless all are endless."""
+    best = solution.best if solution else None
+    values = solution.values.array if solution and np.isfinite(solution.values.array).any() else None
+    return scene_panel(build_scene(draft, [Overlay(best, values=values, marked=marked)]), title="Best policy")
 
 
 def _outcomes(mdp: MDP, state: int) -> Panel:

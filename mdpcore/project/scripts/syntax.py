@@ -122,7 +122,8 @@ class _Reader:
                 raise at_line(node.lineno, '"γ" is the discount, and cannot name a parameter.')
             if len(self.declared[kind]) == _MOST[kind]:
                 raise at_line(node.lineno, f"a script can declare {kind}(…) at most {_MOST[kind]} times.")
-            self.declared[kind][name] = Declaration(node.lineno, given, {})
+            rule = ast.unparse(arguments(call)["action"]) if kind == "policy" else ""
+            self.declared[kind][name] = Declaration(node.lineno, given, {}, rule)
         except ModelError as error:
             self.problems += error.problems
         return True

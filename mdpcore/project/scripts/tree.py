@@ -80,6 +80,7 @@ class Declaration(NamedTuple):
     line: int
     arguments: Mapping[str, Expression]
     preludes: Mapping[str, Block]
+    rule: str  # a policy's action, as it was written
 
 
 @dataclass(frozen=True)
