@@ -48,6 +48,8 @@ def test_discount_compares_endless_totals_per_step():
     assert stage.summary().iloc[-1].tolist() == ["γ = 1, per step", "1", "0", "1"]
     said = "".join(span.text for span in spans(stage.headline))
     assert said == "Threshold earns 100% less per step than the optimum"
+    within = shown(replace(QUEUE.with_parameters(limit=0), horizon=5), "discount")
+    assert "per step" not in f"{within.headline} {within.summary().iloc[-1, 0]}"
 
 
 def test_nothing_is_tried_or_hides_between_steps():

@@ -95,6 +95,11 @@ class Comparison:
         return found
 
     @property
+    def is_endless(self) -> bool:
+        """On Discount: whether the optimum's total at γ = 1 is, so that only rates compare."""
+        return self.optimal_gain != 0 and self.project.horizon is None
+
+    @property
     def optimal(self) -> str:
         """What a region holds."""
         return "optimal policy" if self.project.horizon is None else "best first move"

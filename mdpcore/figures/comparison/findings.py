@@ -124,7 +124,7 @@ def _against_the_optimum(comparison: Comparison) -> list[str | Span]:
     """What the closest named policy loses in sight: in percent, if the optimum is positive throughout."""
     track, costs = comparison.track, comparison.project.mdp.costs
     seen = track.in_sight & np.isfinite(comparison.optimum)
-    endless = track.current == 1 and comparison.optimal_gain != 0  # the list then shows rates
+    endless = track.current == 1 and comparison.is_endless
     optimum = np.array([comparison.optimal_gain]) if endless else comparison.optimum[seen]
     gaps = {
         e.name: shortfall(np.array([e.gain]) if endless else e.rewards[seen], optimum)

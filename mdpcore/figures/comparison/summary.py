@@ -17,7 +17,7 @@ def at_round_values(shown: Comparison) -> pd.DataFrame:
     listed = track.stops if len(track.stops) <= ROWS else track.axis.round_samples(ROWS)
     rows = np.flatnonzero(track.in_sight & np.isin(track.points, [*listed, track.current]))
     rows = rows[np.argsort(track.axis.place(track.points[rows]))]
-    rated = int(shown.optimal_gain != 0)
+    rated = int(shown.is_endless)
 
     def column(rewards: Floats, gain: float) -> Floats:
         return np.append(rewards[rows], [gain] * rated)
