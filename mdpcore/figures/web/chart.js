@@ -60,8 +60,9 @@ export function mountChart(box, stage) {
     patch(overlay, layers.map((marks) => shape("g", { transform }, marks)));
   }
 
+  /** Once the other panels have changed, and without waiting for the next frame. */
   function redraw() {
-    if (!queued) requestAnimationFrame(draw);
+    if (!queued) queueMicrotask(draw);
     queued = true;
   }
 
@@ -118,7 +119,7 @@ export function mountChart(box, stage) {
   box.onlostpointercapture = endGesture; // after a release, and when a touch turns into a scroll
   box.onpointerleave = () => stage.pointAt(undefined);
   probe.ontransitionend = redraw; // the probe's colour changes with the theme
-  const observer = new ResizeObserver(redraw);
+  const observer = new ResizeObserver(() => requestAnimationFrame(redraw));
   observer.observe(box);
   Promise.all([stage.plotly(), document.fonts.load('600 16px "MDP Gamma", "Source Sans"', "γ0")]).then(([loaded]) => {
     Plotly = loaded;
