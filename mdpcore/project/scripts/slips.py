@@ -16,6 +16,8 @@ def slips(module: ast.Module, states: Collection[str], parameters: Collection[st
     """For a script that has no other problems."""
     nodes = list(ast.walk(module))
     yield from _unknown_texts(nodes)
+    yield from _texts_beside_numbers(nodes)
+    yield from _swapped_signs(nodes)
     functions = {node.func for node in nodes if isinstance(node, ast.Call)}
     names = [node for node in nodes if isinstance(node, ast.Name) and node not in functions]
     used = {node.id for node in names if isinstance(node.ctx, ast.Load)}
@@ -46,6 +48,33 @@ def _unknown_texts(nodes: list[ast.AST]) -> Iterator[ModelError]:
         if text not in held and text != GO and node in sought:
             remedy = nearest(text, held) or "Use one that is, or add it."
             yield at_line(node.lineno, f"{quoted(text)} is no action, and no variable's value. {remedy}")
+
+
+def _texts_beside_numbers(nodes: list[ast.AST]) -> Iterator[ModelError]:
+    """A state's or an action's values are all texts, and so never equal a number."""
+    worded = set[str]()
+    for node in nodes:  # those nearer the top level come first
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name("state" | "choose"), [ast.List(values), *_])):
+                if all(isinstance(value, ast.Constant) and type(value.value) is str for value in values):
+                    worded.add(name)
+            case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq()], [ast.Constant(int() | float() as n)]):
+                if name in worded:
+                    yield at_line(
+                        node.lineno, f"{quoted(name)} is a text, and never {n}. Compare it with one."
+                    )
+
+
+def _swapped_signs(nodes: list[ast.AST]) -> Iterator[ModelError]:
+    """`x =- 1`, with the sign nearer to the = than to the number."""
+    for node in nodes:
+        match node:
+            case ast.Assign(
+                [ast.Name(name) as target], ast.UnaryOp(ast.UAdd() | ast.USub() as op, rest) as value
+            ):
+                if value.col_offset - (target.end_col_offset or 0) <= 2 <= rest.col_offset - value.col_offset:
+                    sign = "+" if isinstance(op, ast.UAdd) else "-"
+                    yield at_line(node.lineno, f"={sign} sets {quoted(name)}. To change it, write {sign}=.")
 
 
 def _alternatives(node: ast.expr) -> list[ast.expr]:

@@ -184,6 +184,8 @@ def test_policies_may_mix_and_may_be_unfinished():
         ("choose(['a', 'b'])\npolicy('c', 'a' if x else 'c')", 'Line 3: "c" is no action'),
         ("queue = state(range(3))\nqueu = queue - 1", 'Line 3: "queu" is set, but never used.*"queue"'),
         ("reward(1)\nreward = 10", 'Line 3: "reward" is set, but never paid'),
+        ("y = state(['up', 'down'])\nreward(y == 1)", 'Line 3: "y" is a text, and never 1'),
+        ("x =- 1", 'Line 2: =- sets "x". To change it, write -='),
         ("end()", "Line 2: every state ends"),
         ("p = parameter(1, 0, 2)\ny = state(range(p))", 'Line 3: the values of "y" cannot depend on "p"'),
         ("p = parameter(1, 0, 2)\np = 2", "Line 3.*only its slider"),
@@ -216,7 +218,7 @@ def test_a_problem_names_its_line(lines, message):
 
 
 def test_what_only_looks_like_a_slip_runs():
-    text = "spare = 1\ncost = 2\ncost(cost)\nxs = state([0])\nreward(draw({'a': 0.5, 'b': 0.5}) == 'a')"
+    text = "spare =-1\ncost = 2\ncost(cost)\nxs = state([0])\nreward(draw({'a': 0.5, 'b': 0.5}) == 'a')"
     assert scripted(X + text + "\npolicy('P', 'go')").mdp.expected_rewards == approx(-1.5)
 
 
