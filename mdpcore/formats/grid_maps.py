@@ -143,7 +143,7 @@ def _leave_out_the_rest(lines: list[str], rows: Rows, inquiry: Inquiry) -> None:
 
 def _lines(text: str) -> list[str]:
     """A row to a line, also where the map is a Python list of strings or of lists."""
-    text = re.sub(r"\A\s*\w+ *= *(?=\[)", "", text)
+    text = re.sub(r"""\A\s*(?:\w+ *=|["']\w+["']:) *(?=\[)""", "", text)
     if re.fullmatch(r"[\s,\[\]]*", re.sub(_QUOTED, "", text)):
         return re.findall(_QUOTED, text)
     text = re.sub(r"\] *,? *\[|(?<=[SFHG]{2})[ ,;]+(?=[SFHG]{2})", "\n", text)

@@ -23,6 +23,7 @@ from mdpcore.formats import (
 )
 from mdpcore.formats.conventions.coordinates import with_cells
 from mdpcore.formats.limits import check_bytes, decode, file_bytes, tidy
+from mdpcore.formats.matrix import r_console
 from mdpcore.formats.project_file import parse_project
 from mdpcore.formats.questions import Inquiry, NoFormat, Question, Unanswered
 from mdpcore.formats.table_or_matrix import read_delimited, read_workbook
@@ -57,6 +58,7 @@ TEXT_FORMATS = (
     Format("project file", _is_project, lambda text, _: parse_project(text)),
     Format("script", script_files.is_script, script_files.read_script),
     Format("GraphML graph", networkx_graphs.is_graphml, networkx_graphs.read_graphml),
+    Format("R's printed matrices", r_console.is_printed, r_console.read_printed),
     Format("grid map", grid_maps.is_map, grid_maps.read_map),
     Format("printed dict or list", python_literals.is_literal, _read_literal),
     Format("networkx edge list", networkx_graphs.is_edge_list, networkx_graphs.read_edge_list),

@@ -64,3 +64,7 @@ def test_edges_with_a_node_named_like_the_floor_are_not_taken_for_a_map(separato
     assert edges(opened(text, layout="rows", meaning="reward")) == listed
     assert "r1c0" in opened(text, layout="map").states
     assert edges(opened("from to reward\n".replace(" ", separator) + text)) == listed
+
+
+def test_an_entry_of_gymnasiums_maps_opens():
+    assert len(opened('"4x4": ["SFFF", "FHFH", "FFFH", "HFFG"],').states) == 16

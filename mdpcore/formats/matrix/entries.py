@@ -176,12 +176,16 @@ def _by_rows(blocks: list[Block], inquiry: Inquiry) -> list[Block]:
     ]
 
 
+def action_names(moving: list[Block]) -> list[str]:
+    return [block.action or f"action {number}" for number, block in enumerate(moving, 1)]
+
+
 def _per_action(blocks: list[Block], inquiry: Inquiry) -> tuple[pd.DataFrame, Rules]:
     blocks = _by_rows(blocks, inquiry)
     moving, paying = [b for b in blocks if not b.pays], [b for b in blocks if b.pays]
     if not moving:
         raise ModelError("The file holds several matrices of rewards or costs, but none of probabilities.")
-    names = [block.action or f"action {number}" for number, block in enumerate(moving, 1)]
+    names = action_names(moving)
     kinds = {b.pays for b in paying} | {role_of(b.margin[0]) for b in moving if b.margin}
     if len(kinds) > 1:
         raise ModelError("The matrices give both rewards and costs. Give one of them.")
