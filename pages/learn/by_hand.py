@@ -1,5 +1,8 @@
 """What opens under the Learn page: one update by hand."""
 
+import streamlit as st
+
+from mdpcore import ModelError
 from mdpcore.figures.learn.update import update_stage
 from mdpcore.learning import Run, one_update
 from mdpcore.learning.typed_episodes import episode_text
@@ -10,6 +13,7 @@ from pages.ui.controls import widgets
 from pages.ui.controls.widgets import bind
 from pages.ui.server.compute import compute, remember
 from pages.ui.shell import stage
+from pages.ui.text import plain
 
 MOVES_BY_HAND = 12
 
@@ -22,7 +26,7 @@ def show_update(project: Project, run: Run, call: str) -> None:
         f"After this many {'updates' if exact else 'episodes'}", bind(view, "update_snapshot"), counts
     )
     typed = view.update_episodes if view.update_episodes.strip() and not exact else None
-    example = f"One a line, such as {episode_text(likeliest_path(run.policy, 3)[0])}"
+    example = f"One a line, such as {episode_text(likeliest_path(run.policy, 2)[0])}"
     own = widgets.lines("Or type episodes", bind(view, "update_episodes"), example)
     another = widgets.button("Another episode", "set_view", update_draws=view.update_draws + 1)
     widgets.show(
@@ -37,6 +41,11 @@ def show_update(project: Project, run: Run, call: str) -> None:
     snapshot, step = view.update_snapshot if view.update_snapshot in counts else 0, view.update_step
     seed = (run.seed + view.update_draws) % LARGEST_SEED
     arguments = (snapshot, seed, step, min(MOVES_BY_HAND, run.tuning.step_limit), typed)
-    update = compute(one_update, run, *arguments)
     snippet = f"print(mdpcore.learning.one_update(run, {', '.join(map(repr, arguments))}).after.tolist())"
-    stage.inset(remember(update_stage, update, f"{call}\n{snippet}"), "update", height=480)
+    with st.container(key="update-room"):
+        try:
+            update = compute(one_update, run, *arguments)
+        except ModelError as error:
+            st.error("  \n".join(plain(problem.message) for problem in error.problems))
+        else:
+            stage.inset(remember(update_stage, update, f"{call}\n{snippet}"), "update", height=480)

@@ -246,10 +246,11 @@ def steps_stage(mdp: MDP, working: SolveSteps, state: int) -> Stage:
     def cell(step: Step, at: int) -> Rich:
         actions = _actions(mdp, step, at)
         named = ", ".join(actions[:2] + ["…"] * (len(actions) > 2))
+        taken = Span(f"{named}: " if named else "", "muted")
         if relative := step.relative_at(at):
             gain, value = (words.amount(of.array[at], mdp.costs) for of in (relative.gains, relative.values))
-            return [Span(f"{named} ", "muted"), f"{gain} a step, h = {value}"]
-        return [Span(f"{named} ", "muted"), words.amount(step.values[at], mdp.costs)]
+            return [taken, f"{gain} a step, h = {value}"]
+        return [taken, words.amount(step.values[at], mdp.costs)]
 
     rows = [Row([mdp.states[at], *(cell(step, at) for step in steps)], chosen=at == state) for at in states]
     header = ["State", *(step.label.partition(",")[0] for step in steps)]
