@@ -11,13 +11,19 @@ import pandas as pd
 from mdpcore import words
 from mdpcore.errors import ModelError, quoted
 from mdpcore.formats.column_names import is_header, role_of
+from mdpcore.formats.reading import understand
+from mdpcore.formats.sheets.sheet import looks_numeric
 from mdpcore.formats.sheets.text_guards import unguarded
 from mdpcore.model.table import COLUMNS, NAMES
 from mdpcore.project.draft import Draft
 from mdpcore.project.edits import actions, rows
 
 _ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)|\[[^][]*\]')
-_IMPORT = "Paste it under Import, where you can pick the columns."
+LONGEST_TRIED = 100_000  # characters; a longer text is not tried as a matrix or a map
+
+
+class NoCells(ModelError):
+    """The text has no place in the table, but may open as a model of its own."""
 
 
 def paste(
@@ -27,7 +33,7 @@ def paste(
 
     With `onward`, the rows that follow `ids` in the table are overwritten before any is added.
     A header line says where each cell goes. Whole rows may have commas or semicolons for tabs.
-    A column of names makes two actions one only with `join`.
+    A column of names makes two actions one only with `join`. Raises NoCells for a matrix or a map.
     """
     first = text.partition("\n")[0]
     separator = next((each for each in "\t,;" if is_header(first.replace('"', "").split(each))), None)
@@ -44,8 +50,12 @@ def paste(
     while lines and not lines[-1]:  # an empty line further up is a blank cell
         lines.pop()
     width = max(map(len, lines), default=0)
+    fit_as_numbers = column >= len(NAMES) and 1 < width <= len(names)
+    if not separator and not fit_as_numbers and _is_model(text, is_parted=width > 1):
+        raise NoCells("The pasted text is a whole model, and no part of a table.")
     if width > len(names):
-        raise ModelError(f"The pasted cells are {width} columns wide, and {len(names)} fit there. {_IMPORT}")
+        refusal = NoCells if separator or column == 0 else ModelError
+        raise refusal(f"The pasted cells are {width} columns wide, and {len(names)} fit there.")
 
     pasted = pd.DataFrame([dict(zip(names, cells, strict=False)) for cells in lines], columns=COLUMNS)
     pasted = pasted.astype("str").fillna("").apply(unguarded)
@@ -59,6 +69,20 @@ def paste(
     if width == 1 and names[0] in NAMES and not join:
         actions.kept_apart(draft, edited)
     return rows.add_rows(edited, pasted[len(ids) :].to_numpy().tolist())
+
+
+def _is_model(text: str, is_parted: bool) -> bool:
+    """Names such as "New York" pass for edges, and rows of whole numbers for a matrix. Those are cells."""
+    if len(text) > LONGEST_TRIED:
+        return False
+    reading = understand(text)
+    if is_parted:
+        labelled = "matri" in reading.kind and text[0] in "\t,;"
+        return labelled or bool(reading.project and re.search("transition matri|map", reading.kind))
+    if reading.kind in ("transition table", "edge list"):
+        last = reading.first_rows[-1] if reading.first_rows else []
+        return bool(reading.project) and len(last) > 2 and looks_numeric(last[-1])
+    return bool(re.search("matri|map|script|file|graph|nested|Gymnasium", reading.kind))
 
 
 def _delimiter_of_rows(text: str) -> str:
@@ -78,7 +102,5 @@ def _follow_header(draft: Draft, header: list[str]) -> tuple[Draft, list[str]]:
     columns = {name: name for name in COLUMNS[:-1]} | {noun: "reward"}
     for at, (title, role) in enumerate(zip(header, roles, strict=True)):
         if role not in columns or role in roles[:at]:
-            raise ModelError(
-                f"The pasted column {quoted(title)} has no place in this table of {noun}s. {_IMPORT}"
-            )
+            raise NoCells(f"The pasted column {quoted(title)} has no place in this table of {noun}s.")
     return draft, [columns[role] for role in roles]

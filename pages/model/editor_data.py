@@ -41,6 +41,7 @@ def editor_data(draft: Draft, view: Mapping[str, Any], path: Sequence[int] = ())
         "scene": scene,
         "stateRewards": [(name, state.reward) for name, state in marked if state.reward],
         "freeNumber": 1 + max(numbered, default=-1),
+        "origins": list(draft.origins.items()),
         "hasCells": has_grid(draft),
         "grid": draft.grid and asdict(draft.grid),
         "table": _table(draft, search, view),
@@ -99,10 +100,10 @@ def _unreached(draft: Draft) -> list[Problem]:
 def _summary(draft: Draft) -> tuple[str, str]:
     """What stands in the place of the problems when there are none."""
     if draft.checked.mdp is None:
-        return "Each arrow is a row of this table", "Type in it, or paste rows from a spreadsheet."
+        return "Each arrow is a row of this table", "Type in it, or paste rows, a matrix or a map."
     verdict = f"{words.count(len(draft.state_names), 'state')}, no problems"
     if draft.grid:
-        return verdict, "The grid makes these rows. If you edit one, painting stops."
+        return verdict, "Retype a state to rename it. Other edits of a row stop the painting."
     return verdict, "Cells may stay blank: grey shows what they then mean."
 
 

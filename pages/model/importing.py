@@ -1,13 +1,16 @@
 """Upload and paste: show how a file was understood, ask what it leaves open, and only then open it."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from mdpcore import ModelError, formats, progress, words
+from mdpcore.formats.clipboard import NoCells
 from mdpcore.formats.limits import MOST_BYTES, file_bytes
 from mdpcore.formats.questions import TOPICS, Answer, Question
 from mdpcore.lazy import lazy
@@ -18,9 +21,10 @@ from pages.ui.controls import widgets
 from pages.ui.server import waiting
 from pages.ui.server.compute import compute
 from pages.ui.shell.messages import tell
-from pages.ui.sync import session
+from pages.ui.sync import commands, session
 from pages.ui.text import plain
 
+PASTED = "Pasted model"
 SHOWN_ROWS = 6
 SHOWN_PROBLEMS = 3
 # These outdate the later answers.
@@ -85,7 +89,7 @@ def import_panel() -> None:
     if upload is not None:
         identity, name = upload.file_id, upload.name
     elif pasted:
-        identity, name = pasted, "Pasted model"
+        identity, name = pasted, PASTED
     else:
         st.session_state.pop("import-source", None)
         place.button("Read", key="import-read")  # a click takes the focus from the box, which sends its text
@@ -94,6 +98,15 @@ def import_panel() -> None:
         st.session_state["import-source"] = _Source(identity, upload.getvalue() if upload else identity, name)
     with place:
         _review("import-source")
+
+
+def paste_text(project: Project, page: str, text: str, **place: Any) -> Project:
+    """Cells go to their `place` in the table. Other text is offered as a model of its own."""
+    if place:
+        with suppress(NoCells):
+            return commands.apply(project, [{"kind": "paste", "text": text, **place}])
+    st.session_state["import-file"] = _Source(text, text, PASTED)
+    return project
 
 
 def open_file(path: Path) -> None:
@@ -119,7 +132,7 @@ def ask_about_file() -> None:
         _file_dialog()
 
 
-@st.dialog("Open a file", width="large", on_dismiss=lambda: st.session_state.pop("import-file", None))
+@st.dialog("Open a model", width="large", on_dismiss=lambda: st.session_state.pop("import-file", None))
 def _file_dialog() -> None:
     if "import-file" in st.session_state:
         _review("import-file")
@@ -137,8 +150,17 @@ def _review(slot: str) -> None:
         return
     project = reading.project
     problems = project.draft.checked.problems if project else ()
+    top = st.container(horizontal=True, vertical_alignment="center")
+    action = f"Open and mend {words.count(len(problems), 'problem')}" if problems else "Open this model"
+    ready = project is not None and not reading.open_questions
+    key = f"{slot}-open-{_mark(slot)}"  # a click counts for the text that was shown
+    pressed = top.button(action, type="primary" if ready else "secondary", disabled=not ready, key=key)
+    if project and ready and pressed:
+        session.open_project(project)
+        del st.session_state[slot]
+        st.rerun()
     if project:
-        st.markdown(f"**{_summary(reading.kind, project)}**")
+        top.markdown(f"**{_summary(reading.kind, project)}**")
     for refusal in reading.refusals[:SHOWN_PROBLEMS]:
         st.error(plain(refusal.message))
     causes = dict.fromkeys(question.cause for question in reading.questions if question.cause)
@@ -152,17 +174,6 @@ def _review(slot: str) -> None:
     if problems:
         more = [f"… and {len(problems) - SHOWN_PROBLEMS:,} more."] if problems[SHOWN_PROBLEMS:] else []
         st.warning("  \n".join(map(plain, [*map(str, problems[:SHOWN_PROBLEMS]), *more])))
-    action = f"Open and mend {words.count(len(problems), 'problem')}" if problems else "Open this model"
-    ready = project is not None and not reading.open_questions
-    key = f"{slot}-open-{_mark(slot)}"  # a click counts for the text that was shown
-    if (
-        st.button(action, type="primary" if ready else "secondary", disabled=not ready, key=key)
-        and project
-        and ready
-    ):
-        session.open_project(project)
-        del st.session_state[slot]
-        st.rerun()
 
 
 def _summary(kind: str, project: Project) -> str:

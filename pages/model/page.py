@@ -57,6 +57,7 @@ def show() -> None:
     else:
         scripting.editor(project)
 
+    channel.mount("model/web/pasting.js", {}, "pasting")
     panel = stage.more(["Rules", "Parameters", "Import", "Gestures"] if draft.script is None else ["Import"])
     if panel == "Rules":
         starts = [(name, state.start) for name, state in draft.states.items() if state.start]
@@ -75,4 +76,4 @@ def show() -> None:
         top.export(lambda: main_stage(project))
 
 
-PAGE = Page("Model", show, [importing.answer_question], main_stage)
+PAGE = Page("Model", show, [importing.answer_question, importing.paste_text], main_stage)

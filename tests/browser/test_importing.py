@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import go_to, headline, serve, settle, visit
+from tests.browser.modelling import Editor
 from tests.formats.samples import BODY, FILES, HEADER, ROWS, TABLE, workbook
 
 
@@ -97,7 +98,7 @@ def test_a_file_from_the_command_line_is_asked_about(page, monkeypatch):
     monkeypatch.setenv("MDP_FILE", str(FILES / "roads.csv"))
     with serve() as address:
         visit(page, address)
-        dialog = page.get_by_role("dialog", name="Open a file")
+        dialog = page.get_by_role("dialog", name="Open a model")
         answer(dialog, "The numbers are", "costs")
         open_button(dialog).click()
         expect(state(page, "c")).to_be_visible()
@@ -148,3 +149,44 @@ def test_a_newer_project_file_leaves_the_open_model(page, panel):
     expect(panel).to_contain_text("format version 9")
     expect(open_button(panel)).to_be_disabled()
     expect(state(page, "7")).to_be_visible()
+
+
+def test_a_matrix_pasted_into_the_table_opens_and_its_states_are_renamed_there(page, server):
+    editor = Editor(page, server, "shortest-path")
+    rows = editor.rows()
+    editor.cell(1, "State").click()
+    editor.paste("     [,1] [,2]\n[1,]  0.5  0.5\n[2,]  0.2  0.8\n")
+    dialog = page.get_by_role("dialog", name="Open a model")
+    expect(dialog).to_contain_text("Transition matrix: 2 states")
+    assert editor.rows() == rows
+    open_button(dialog).click()
+    expect(state(page, "7")).to_be_hidden()
+    editor.cell(0, "State").fill("sun")
+    page.keyboard.press("Enter")
+    editor.press("Rename 1 to sun everywhere")
+    assert editor.rows() == ["sun||sun|0.5", "sun||2|0.5", "2||sun|0.2", "2||2|0.8"]
+
+
+def test_an_action_is_renamed_in_every_state(page, server):
+    editor = Editor(page, server)
+    editor.cell(0, "State").click()
+    editor.paste("a,1,a,0.5\na,1,b,0.5\nb,1,a,1")
+    editor.saved()
+    editor.cell(0, "Action").fill("wait")
+    page.keyboard.press("Enter")
+    editor.press("Rename 1 to wait everywhere")
+    assert editor.rows() == ["a|wait|a|0.5", "a|wait|b|0.5", "b|wait|a|1"]
+
+
+def test_a_map_pasted_on_the_page_or_over_another_text_is_read_at_once(page, server):
+    editor = Editor(page, server)
+    editor.paste("SFFF\nFHFH\nFFFH\nHFFG")
+    expect(page.get_by_role("dialog")).to_contain_text("FrozenLake map: 16 states")
+    page.keyboard.press("Escape")
+    editor.more("Import")
+    panel = page.locator(".st-key-import-panel")
+    for text, states in (("SF\nFG", 4), ("SFF\nFFG", 6)):
+        panel.get_by_label("Or paste it").select_text()
+        editor.paste(text)
+        expect(panel).to_contain_text(f"{states} states")
+    expect(open_button(panel)).to_be_in_viewport()

@@ -238,3 +238,18 @@ def test_renaming_changes_no_value_and_policies_keep_to_what_they_did(seed):
                 check_policies(project, edited, said)
                 project = edited if finished(edited) else project
                 break
+
+
+@pytest.mark.parametrize("cell", CELLS_OF_H)
+def test_one_click_finishes_a_renaming(cell):
+    finished = apply(HUNGRY, [typed(*cell, "Hungry"), {"kind": "finish_renaming", "new_name": "Hungry"}])
+    direct = apply(HUNGRY, [{"kind": "rename_state", "name": "H", "new_name": "Hungry"}])
+    assert finished.draft.rows.equals(direct.draft.rows)
+    assert (finished.policies, finished.draft.states) == (direct.policies, direct.draft.states)
+
+
+def test_a_new_name_in_a_painted_grid_renames_the_state():
+    painted = apply(HUNGRY, [{"kind": "new_grid"}])
+    renamed = apply(painted, [typed(0, "state", "A")]).draft
+    assert renamed.grid and renamed.mdp.states == ("A", *painted.mdp.states[1:])
+    assert apply(painted, [typed(0, "next_state", "r2c3")]).draft.grid is None

@@ -7,7 +7,7 @@ import pytest
 
 from mdpcore import ModelError
 from mdpcore.formats import parse_project, project_text
-from mdpcore.formats.clipboard import paste
+from mdpcore.formats.clipboard import NoCells, paste
 from mdpcore.planning import solve
 from mdpcore.project import Project
 from mdpcore.project.edits import actions, parameters, rows, states
@@ -272,3 +272,39 @@ def test_policies_survive_a_cell_being_blank_for_a_moment(hungry):
 def test_policies_keep_to_a_states_only_action_when_it_gains_another(hungry):
     edited = with_draft(hungry, rows.add_rows(hungry.draft, [("T", "wait", "T", "", "")]))
     assert edited.policy("Regular")["T"] == "D"
+
+
+@pytest.mark.parametrize("column", [0, 3])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "     [,1] [,2]\n[1,]  0.5  0.5\n[2,]  0.2  0.8\n",
+        "    sun rain\nsun 0.5 0.5\nrain 0.2 0.8",
+        "\tsun\train\nsun\t0.5\t0.5\nrain\t0.2\t0.8",
+        "SFFF\nFHFH\nFFFH\nHFFG",
+        "[[' ',' ',+1],\n [' ','#',-1],\n ['S',' ',' ']]",
+        "s a s' p r\ncool slow cool 1 1\ncool fast warm 1 2",
+    ],
+)
+def test_a_whole_model_is_not_pasted_as_cells(text, column):
+    with pytest.raises(NoCells):
+        paste(draft_of("a||b"), text, column, [0])
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("New York\nLos Angeles", 0),
+        ("bet 1\nbet 2", 1),
+        ("S\nF\nG", 0),
+        ("0\t\t1\n1\t\t2\n2\t\t0", 0),
+        ("0\t0\t1\n1\t0\t0\n0\t1\t0", 0),
+        ("0\t0\t0\t1\t0\n0\t1\t1\t1\t5\n1\t0\t0\t1\t0\n1\t1\t2\t1\t0\n2\t0\t0\t1\t1", 0),
+        ("a\tgo\tb\t1\t2\nb\tgo\ta\t1\t0", 0),
+        ("0.5\t0.5\n0.5\t0.5", 3),
+        ("1 - p - 0.1\n1 - q - 0.2", 3),
+        ("(0, 1)\n(1, 1)", 2),
+    ],
+)
+def test_cells_that_only_look_like_a_model_are_pasted(text, column):
+    assert len(paste(draft_of(""), text, column, []).rows) == text.count("\n") + 1

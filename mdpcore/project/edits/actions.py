@@ -65,6 +65,11 @@ def retype(draft: Draft, ids: Collection[int], column: str, text: str, join: boo
     return edited if join or column not in NAMES else kept_apart(draft, edited)
 
 
+def respell_action(draft: Draft, name: str, new_name: str) -> Draft:
+    """Retype an action's name in every state that has it."""
+    return retype(draft, draft.rows.index[draft.rows["action"] == name], "action", new_name)
+
+
 def kept_apart(old: Draft, new: Draft) -> Draft:
     """`new`, unless it joins two actions that were each complete. The parts of one may come together."""
     for state, action, parts in _gathered(old, new):

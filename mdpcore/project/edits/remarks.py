@@ -87,7 +87,7 @@ def _are_alike(was: Actions, now: Actions, first_name: Mapping[str, str]) -> boo
 def _remedy(states: set[str], draft: Draft) -> str:
     for new_name, name in draft.origins.items():
         if states <= {name, new_name} and new_name in draft.state_names:
-            return f"To rename {quoted(name)}, retype its other cells too."
+            return f"To rename {quoted(name)}, retype its other cells too, or press Rename."
     return "Choose the actions on the Discount page."
 
 

@@ -5,11 +5,15 @@ from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
+import pandas as pd
+
 from mdpcore.errors import ModelError, quoted
 from mdpcore.project.draft import Draft
 from mdpcore.project.edits import actions, rows
 from mdpcore.project.grid import with_grid_rows
 from mdpcore.project.parts import Position, State
+
+ENDS = ("state", "next_state")
 
 
 def with_states(draft: Draft, states: Mapping[str, State]) -> Draft:
@@ -67,11 +71,32 @@ def rename_state(draft: Draft, name: str, new_name: str) -> Draft:
         return draft
     new_name = _free(draft, new_name)
     states = {new_name if old == name else old: state for old, state in draft.states.items()}
-    ends = {end: draft.rows[end].mask(draft.rows[end] == name, new_name) for end in ("state", "next_state")}
-    renamed = replace(draft, states=states, rows=draft.rows.assign(**ends))
+    renamed = replace(draft, states=states, rows=_respelt(draft, name, new_name))
     actions.refuse_merge(draft, renamed)
     actions.refuse_split(draft, renamed)
     return renamed
+
+
+def finish_renaming(draft: Draft, new_name: str) -> Draft:
+    """Retype the other cells of the state that this name was typed over."""
+    if new_name not in draft.origins:
+        return draft
+    return actions.kept_apart(
+        draft, rows.with_rows(draft, _respelt(draft, draft.origins[new_name], new_name))
+    )
+
+
+def _respelt(draft: Draft, name: str, new_name: str) -> pd.DataFrame:
+    return draft.rows.assign(**{end: draft.rows[end].mask(draft.rows[end] == name, new_name) for end in ENDS})
+
+
+def type_cells(draft: Draft, ids: Collection[int], column: str, text: str, join: bool = False) -> Draft:
+    """A painted grid has a state for each cell, so there a new name over a state's renames that."""
+    if draft.grid and column in ENDS and text.strip() and text.strip() not in draft.state_names:
+        names = draft.rows[column][draft.rows.index.isin(ids)].unique()
+        if len(names) == 1:
+            return rename_state(draft, names[0], text)
+    return actions.retype(draft, ids, column, text, join)
 
 
 def delete_states(draft: Draft, names: Collection[str]) -> Draft:

@@ -26,7 +26,11 @@ export function mount(root, { figures }) {
       const key = JSON.stringify([editor.data.channel.identity, change]);
       return entered.has(key) || !entered.add(key);
     },
-    post: channel.post,
+    typed: undefined, // the last edit's first step
+    post(...steps) {
+      editor.typed = steps[0];
+      return channel.post(...steps);
+    },
     /** `origin` names the part that the user chose it in; the others bring it into sight. */
     select({ states = [], rows = [] }, origin) {
       parts.canvas.commit();
@@ -60,6 +64,7 @@ export function mount(root, { figures }) {
     update(data) {
       const opened = data.channel.identity !== editor.data?.channel.identity;
       if (opened) commitAll(root);
+      if (opened && editor.data) streamlit.page().scrollIntoView(); // Import lies below, on a phone far below
       channel.hear(data.channel);
       editor.data = data;
       if (opened) {

@@ -9,9 +9,10 @@ export function problems(editor) {
   let shown;
   const message = element("button", { type: "button", class: "mdp-problem-message" });
   const mends = element("div");
+  const rename = oneShot("", "", () => editor.post(renaming().step));
   const place = element("span");
   const pager = element("div", {}, button("‹", "Previous problem", () => turn(-1)), place, button("›", "Next problem", () => turn(1)));
-  const root = element("section", { class: "mdp-problems", "aria-live": "polite" }, message, element("footer", {}, mends, pager));
+  const root = element("section", { class: "mdp-problems", "aria-live": "polite" }, message, element("footer", {}, element("div", {}, rename, mends), pager));
   const listed = () => (editor.data.problems.length ? editor.data.problems : editor.data.notes);
 
   function turn(by) {
@@ -29,6 +30,15 @@ export function problems(editor) {
     return Object.assign(oneShot(choice, choice, mend), { show() {} });
   }
 
+  /** The name that was just typed over in a cell, and the step that retypes it in all others. */
+  function renaming() {
+    const { column, text: new_name } = editor.typed ?? {};
+    if (column !== "action") return { name: new Map(editor.data.origins).get(new_name), step: { kind: "finish_renaming", new_name } };
+    const [name, names] = [editor.replaced.get(new_name), editor.data.table.rows.map(({ cells }) => cells[1])];
+    const isHalfway = new_name && names.includes(name) && names.filter((each) => each === new_name).length === 1;
+    return isHalfway ? { name, step: { kind: "respell_action", name, new_name } } : {};
+  }
+
   function draw() {
     const { problemCount, summary } = editor.data;
     // The problem in sight stays there while others come and go before it.
@@ -42,6 +52,9 @@ export function problems(editor) {
     message.replaceChildren(...lines);
     message.disabled = !shown?.rows.length && !shown?.state;
     keyedChildren(mends, shown?.mends.map((choice) => [shown.rows[0] ?? null, choice]) ?? [], String, mendButton);
+    const offer = renaming();
+    [rename.hidden, mends.hidden] = [!offer.name, Boolean(offer.name)];
+    rename.textContent = rename.ariaLabel = offer.name ? `Rename ${offer.name} to ${offer.step.new_name} everywhere` : "";
     pager.hidden = listed().length < 2;
     place.textContent = `${at + 1} of ${(problemCount || listed().length).toLocaleString("en")}`;
   }

@@ -156,7 +156,7 @@ export function table(editor) {
     if (chosen && !several) return cells.fill(() => text.trim());
     const keys = [...body.children].map((each) => each.key);
     const ids = keys.slice(keys.indexOf(row.key)).filter((id) => !blankIds.includes(id));
-    editor.post({ kind: "paste", text, column, ids, onward: !channel.view().search, join: editor.isRepeated(ids[0], column, text) });
+    editor.post({ kind: "paste_text", text, column, ids, onward: !channel.view().search, join: editor.isRepeated(ids[0], column, text) });
   });
 
   function showSelection(reveal) {
