@@ -253,3 +253,8 @@ def test_a_new_name_in_a_painted_grid_renames_the_state():
     renamed = apply(painted, [typed(0, "state", "A")]).draft
     assert renamed.grid and renamed.mdp.states == ("A", *painted.mdp.states[1:])
     assert apply(painted, [typed(0, "next_state", "r2c3")]).draft.grid is None
+
+
+def test_a_renaming_is_finished_in_a_table_without_marks_or_policies():
+    steps = [typed(0, "state", "c"), {"kind": "finish_renaming", "new_name": "c"}]
+    assert apply(Project(draft_of("a|x|a;a|y|b;b||a")), steps).mdp.states == ("c", "b")

@@ -33,8 +33,6 @@ def with_draft(project: Project, draft: Draft) -> Project:
     old = project.draft
     if draft is old:
         return project
-    if not project.policies and not old.states:
-        return replace(project, draft=draft)
     born, renamed = renaming.born_states(old, draft), renaming.renamed_states(old, draft)
     draft = renaming.with_marks_carried(draft, born, renamed)
     touched = touched_states(old, draft) if project.policies else set()
