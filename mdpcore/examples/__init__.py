@@ -29,7 +29,7 @@ GROUPS = {
         "taxicab",
         "riverswim",
     ),
-    "Values, and the sweeps that find them": ("grid-5x5", "student", "car-rental", "blackjack"),
+    "Values, and the sweeps that find them": ("grid-5x5", "grid-4x4", "student", "car-rental", "blackjack"),
     "Where a parameter tips the decision": (
         "world-4x3",
         "bridge",

@@ -2,10 +2,12 @@
 
 from importlib.resources import files
 
+import numpy as np
 import pytest
 from pytest import approx
 
-from mdpcore import ModelError, evaluate, examples, policy_regions, solve
+from mdpcore import ModelError, evaluate, examples, learn, policy_iteration, policy_regions, solve
+from mdpcore.learning import TEXTBOOK
 from tests.models import EXPECTED, case
 
 # Each example's case, and the case's name for each state where that differs.
@@ -125,3 +127,18 @@ def test_the_large_lake_has_25_switch_points():
     found = switch_points("frozen-lake-8x8")
     assert len(found) == 25
     assert found == approx(EXPECTED["frozen_lake_8x8"]["switch_points"], abs=1e-7)
+
+
+def test_on_the_small_grid_every_move_costs_1_and_one_improvement_is_enough():
+    project = examples.project("grid-4x4")
+    assert set(project.mdp.expected_rewards[~project.mdp.ends[project.mdp.pair_states]]) == {-1}
+    assert worth("grid-4x4", "Nearer corner", 1) == approx(-3)
+    random = evaluate(project.mdp, project.policy("Random"), 1)
+    assert [random.values[f"r1c{column}"] for column in range(4)] == approx([-14, -18, -20, -20])
+    assert len(policy_iteration(project.mdp, 1, project.policy("Random")).sweeps) == 2
+
+
+def test_play_from_the_start_meets_every_hand_of_blackjack():
+    project = examples.project("blackjack")
+    run = learn(project.mdp, 1, "mc-prediction", settings=TEXTBOOK, policy=project.policy("Stick on 20"))
+    assert np.count_nonzero(sum(snapshot.visits for snapshot in run.snapshots)) == 200

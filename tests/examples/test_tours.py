@@ -91,6 +91,7 @@ FIGURES = {
     ("frozen-lake-8x8", 1): lambda slide: [len(switches(slide))],
     ("grid-5x5", 1): lambda slide: [outcome(slide, "Random").values["A"]],
     ("grid-5x5", 2): lambda slide: [outcome(slide).values["A"]],
+    ("grid-4x4", 1): lambda slide: [worth(slide, "Random")],
     ("left-or-right", 2): crossing,
     ("policy-returns", 1): crossing,
     ("two-states", 1): crossing,

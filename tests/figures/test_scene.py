@@ -120,6 +120,13 @@ def test_a_grid_has_its_moves_signs_and_jumps():
     assert jumps == [{"from": 1, "to": 21, "pays": "+10"}, {"from": 3, "to": 13, "pays": "+5"}]
 
 
+def test_a_grid_says_when_a_goals_reward_takes_the_place_of_a_moves():
+    draft = example("grid-4x4")
+    assert build_scene(draft)["caption"] == ["A move pays −1."]
+    free = replace(draft, states=draft.states | {"r0c0": replace(draft.states["r0c0"], reward="0")})
+    assert build_scene(free)["caption"] == ["A move pays −1, except into a goal."]
+
+
 def test_a_grid_finds_the_heading_of_actions_with_any_name():
     draft = example("frozen-lake-4x4")
     renamed = draft.rows.assign(

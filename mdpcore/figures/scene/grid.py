@@ -139,13 +139,15 @@ class _Moves:
         states = [draft.state(mdp.states[at]) for at in np.argsort(self.nodes)[(self.nodes < 0).sum() :]]
         goal = np.array([state.goal for state in states])
         own = np.array([bool(state.reward) for state in states])
-        plain = ~(self.far | self.signed | own[self.sources] | goal[self.targets]) & (self.targets >= 0)
-        stays = self.sources == self.targets
+        near = ~(self.far | self.signed | own[self.sources]) & (self.targets >= 0)
+        plain, stays = near & ~goal[self.targets], self.sources == self.targets
         moving, staying = np.unique(mdp.rewards[plain & ~stays]), np.unique(mdp.rewards[plain & stays])
         if len(moving) > 1 or len(staying) > 1:
             sentences.append("What a move pays varies: see the table.")
         else:
-            sentences += [f"A move {texts.pays(paid, mdp.costs)}." for paid in moving if paid]
+            entering = mdp.rewards[near & ~plain & ~goal[self.sources]]
+            but = "" if np.isin(entering, moving).all() else ", except into a goal"
+            sentences += [f"A move {texts.pays(paid, mdp.costs)}{but}." for paid in moving if paid]
             sentences += [f"A bump {texts.pays(paid, mdp.costs)}." for paid in staying if paid not in moving]
         if draft.grid and (slip := value_of(draft, draft.grid.slip)):
             sentences.append(f"Moves slip sideways {texts.chance_text(numbers.write(slip))} of the time.")
