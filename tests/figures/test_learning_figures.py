@@ -1,12 +1,14 @@
 import json
 import pickle
+from base64 import b64decode
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import mdpcore
 from mdpcore import Settings, examples, learn, path_search
-from mdpcore.figures.charts.heatmap import CHOSEN_STATES, make_sheet
+from mdpcore.figures.charts.heatmap import CHOSEN_STATES, make_sheet, policy_heatmap
 from mdpcore.figures.learn.comparisons import differences_stage
 from mdpcore.figures.learn.path_search import search_stage
 from mdpcore.figures.learn.training import learn_call, learning_stage
@@ -92,6 +94,23 @@ def test_a_run_that_falls_short_says_so_and_what_to_try():
     stage = learned("cliff-walk", replace(TEXTBOOK, episodes=200))
     assert "fell short" in headline(stage)
     assert "Try adaptive steps, a baseline, or more random starts." in to_json(stage).decode()
+
+
+@pytest.mark.parametrize("initial_value", [0, 0.01])
+def test_where_nothing_was_learned_no_action_is_drawn(initial_value):
+    project = examples.project("dyna-maze")
+    settings = replace(TEXTBOOK, episodes=1, initial_value=initial_value)
+    run = learn(project.mdp, 1, "q-learning", settings=settings)
+    panels = list(learning_stage(project.draft, run, review(run), settings).panels())
+    scene = next(panel for panel in panels if panel.kind == "scene")
+    assert [sum(b64decode(frame["policy"])) for frame in scene.content["scene"]["frames"]] == [0, 100]
+
+
+def test_a_sure_action_is_100_percent_beside_a_mix_and_a_nearly_sure_one_is_not():
+    mdp = mdpcore.MDP([(state, action, "end", 1, 0) for state in "abc" for action in "xy"])
+    panel = policy_heatmap(make_sheet(mdp, np.ones(4)), [np.array([1, 0, 0.5, 0.5, 1, 1e-30])])
+    shown = [panel.content["wording"][level] for level in b64decode(panel.content["frames"]["levels"])]
+    assert shown == ["100", "·", "50", "50", ">99", "·"]
 
 
 def test_the_snippet_reproduces_the_numbers(capsys):

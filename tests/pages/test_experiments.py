@@ -55,6 +55,17 @@ def test_the_gallery_opens_on_the_textbooks_figures(name, figures, tolerance):
     assert project.views.experiment.runs >= 100
 
 
+def test_a_baseline_steadies_reinforce_in_the_corridor_where_a_mix_has_no_route():
+    stage = shown(examples.project("short-corridor").with_view("learn", experimenting=True), "learn")
+    assert headline(stage).startswith("REINFORCE, baseline has the highest worth: −11.9 against")
+    assert [panel.title for panel in stage.panels() if panel.kind == "scene"] == ["The model"]
+
+
+def test_sarsa_ends_at_about_two_dozen_moves_in_the_wind():
+    stage = shown(examples.project("windy").with_view("learn", experimenting=True), "learn")
+    assert table(stage, "Figures").iloc[0, 1] == approx(23, abs=1)
+
+
 def test_the_cliff_shows_both_routes_and_an_axis_without_the_first_falls():
     stage = shown(examples.project("cliff-walk"), "learn")
     panels = {panel.kind: panel.content for panel in stage.panels()}

@@ -124,8 +124,8 @@ def policy_heatmap(
 ) -> Panel:
     """One policy per frame, or one for all frames. `rare` flags the states to bracket in each."""
     chances = 100 * np.array([policy[sheet.pairs] for policy in policies])
-    certain = sheet.mdp.action_counts[sheet.mdp.pair_states[sheet.pairs]] == 1
-    certain = certain | np.all((chances == 0) | (chances == 100), axis=1, keepdims=True)
+    mdp, states = sheet.mdp, sheet.mdp.pair_states[sheet.pairs]
+    certain = np.array([mdp.per_state(np.add, np.sign(policy))[states] == 1 for policy in policies])
     levels = np.where((chances > 99) & ~certain, _NEARLY_ALL, np.where(chances < 1, 0, np.rint(chances)))
     scale = {
         "scale": ["probability-0", "probability-half", "probability-1"],

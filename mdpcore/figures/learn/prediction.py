@@ -12,6 +12,7 @@ from mdpcore.figures.charts.plots import TIGHT, Cursor, Dot
 from mdpcore.figures.learn.curve import count_axis, fitted_axis, frames_of, places
 from mdpcore.figures.learn.remarks import aids_line
 from mdpcore.figures.scene import Overlay, build_scene
+from mdpcore.figures.scene.grid import has_grid
 from mdpcore.figures.stage import (
     ByFrame,
     Column,
@@ -37,7 +38,10 @@ def prediction_stage(draft: Draft, run: Run, scored: Review, call: str, focus: s
     marked = [mdp.index[focus]] if focus is not None else None
     overlays = [Overlay(values=run.values_at(at), marked=marked) for at in frames]
     picture = scene_panel(
-        build_scene(draft, overlays, focus=focus), ByFrame(list(frames)), title="Learned values", grow=1.15
+        build_scene(draft, overlays, focus=focus),
+        ByFrame(list(frames)),
+        title="Learned values",
+        grow=picture_share(draft),
     )
     snippets = [
         f"{call}\nexact = mdpcore.evaluate(project.mdp, run.policy, {run.gamma!r}).values\n"
@@ -51,6 +55,11 @@ def prediction_stage(draft: Draft, run: Run, scored: Review, call: str, focus: s
     return Stage(
         _headline(run, scored), [Column(46, left), Column(54, right)], frames_of(run), ByFrame(snippets)
     )
+
+
+def picture_share(draft: Draft) -> float:
+    """The picture's height, as a multiple of the learning curve's."""
+    return 1.7 if has_grid(draft) or draft.mdp.variables else 1.15
 
 
 def _headline(run: Run, scored: Review) -> Rich:

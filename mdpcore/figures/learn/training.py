@@ -10,7 +10,7 @@ from mdpcore import words
 from mdpcore.arrays import Floats
 from mdpcore.figures.charts.heatmap import Sheet, make_sheet, number_heatmap, policy_heatmap
 from mdpcore.figures.learn.curve import curve_panel, frames_of, target_name
-from mdpcore.figures.learn.prediction import prediction_stage
+from mdpcore.figures.learn.prediction import picture_share, prediction_stage
 from mdpcore.figures.learn.remarks import chances_in_words, remarks
 from mdpcore.figures.scene import Overlay, build_scene
 from mdpcore.figures.scene.grid import has_grid
@@ -53,7 +53,7 @@ def learning_stage(
     mdp, frames = run.mdp, range(len(run.snapshots))
     marked = [mdp.index[focus]] if focus is not None else None
     overlays = [
-        Overlay(run.policy_at(at).probabilities, "learned", True, faded=run.rarely_visited(at), marked=marked)
+        Overlay(_arrows(run, at), "learned", True, faded=run.rarely_visited(at), marked=marked)
         for at in frames
     ]
     picture = scene_panel(
@@ -62,7 +62,7 @@ def learning_stage(
         title="Learned policy"
         if mdp.variables
         else f"Policy on the {'grid' if has_grid(draft) else 'graph'}",
-        grow=1.7 if has_grid(draft) or mdp.variables else 1.15,
+        grow=picture_share(draft),
     )
     left = [heatmaps, text_panel(remarks(run, scored, settings), aside=True)]
     if "entropy" in run.record.options:
@@ -83,6 +83,15 @@ def learning_stage(
         frames_of(run),
         ByFrame(snippets),
     )
+
+
+def _arrows(run: Run, at: int) -> Floats:
+    """The policy at that snapshot, less each choice whose Q are all still as they began."""
+    mdp, chances = run.mdp, run.policy_at(at).probabilities
+    if run.record.learns != "Q":
+        return chances
+    changes = mdp.per_state(np.add, np.abs(run.snapshots[at].weights - run.snapshots[0].weights))
+    return np.where(((changes > 0) | (mdp.action_counts == 1))[mdp.pair_states], chances, 0.0)
 
 
 def _target_code(scored: Review, at: int) -> str:

@@ -25,7 +25,7 @@ class Measured:
     tuning: Tuning
     curves: Sequence[Mapping[str, Curve]]  # for each variant of its settings
     cut_off: float  # the share of its episodes
-    route: Path | None  # where there is one variant, and it learns a policy
+    route: Path | None  # where there is one variant, and it learns a policy that keeps to one
 
 
 def measure_line(
@@ -38,7 +38,9 @@ def measure_line(
             result = experiment(mdp, gamma, method, settings, keep_runs=False, **options)
         curves.append(result.curves)
         cut_off += result.cut_off / (result.runs * result.tuning.episodes * len(variants))
-    routed = len(variants) == 1 and not method_named(method).predicts
+    learns = method_named(method).learns
+    mixes = learns == "θ" and mdp.alike  # the likeliest moves of a mix may go round for ever
+    routed = len(variants) == 1 and learns != "V" and not mixes
     return Measured(method, result.tuning, curves, cut_off, result.route if routed else None)
 
 
@@ -82,7 +84,8 @@ def line_names(lines: Sequence[Line], against: str | None) -> list[str]:
             else setting_text(method, name, value)
             for name, value in values.items()
         ]
-        name = ", ".join([method.title] * (len(told) > 1 or not parts) + parts)
+        titled = len(told) > 1 or not values.keys() & LIMITS.keys()  # a switch alone makes no name
+        name = ", ".join([method.title] * titled + parts)
         names.append(f"{name} ({number})" if name in names else name)
     return names
 

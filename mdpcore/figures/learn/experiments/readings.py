@@ -58,7 +58,7 @@ class Reading:
 
     @property
     def noun(self) -> str:
-        nouns = {"moves": "number of moves", "errors": "error", "taken": "share"}
+        nouns = {"moves": "episode length", "errors": "error", "taken": "share"}
         usual = "cost" if self.costs else "worth" if self.view.measure == "worth" else "return"
         return nouns.get(self.view.measure, usual)
 
