@@ -35,7 +35,7 @@ from pages.ui.server.putting_off import put_off
 from pages.what_if import few_values
 
 
-def _family(draft: Draft, name: str) -> tuple[Project, Axis]:
+def family(draft: Draft, name: str) -> tuple[Project, Axis]:
     """The parameter's axis, and a project without what that result cannot depend on, for the cache."""
     parameter = draft.parameters[name]
     low, high = (float(numbers.parse(end)) for end in (parameter.low, parameter.high))
@@ -109,7 +109,7 @@ def _typed(project: Project, bare: Project, name: str) -> dict[str, PolicyLike]:
 def gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]], str]:
     """The comparison, the stretches where the model or a policy is invalid, and what else may be missing."""
     name, switches = varied(project), project.views.what_if.switches or not is_large(project.mdp)
-    (policies, unfinished), (bare, axis) = named_policies(project), remember(_family, project.draft, name)
+    (policies, unfinished), (bare, axis) = named_policies(project), remember(family, project.draft, name)
     mdp, gamma, horizon, samples = project.mdp, project.gamma, project.horizon, _samples(project, axis)
     per_step = gamma == 1 and horizon is None and compute(solve, mdp, 1.0).expected_gain != 0
     typed = _typed(project, bare, name)
@@ -169,6 +169,6 @@ def steady_policies(project: Project, name: str) -> dict[str, Policy]:
 
 
 def map_of(project: Project, name: str) -> PolicyMap:
-    bare, axis = remember(_family, project.draft, name)
+    bare, axis = remember(family, project.draft, name)
     preferred = tuple(as_named(policy) for policy in steady_policies(project, name).values())
     return compute(policy_map, bare, name, axis.low, axis.high, preferred=preferred, horizon=project.horizon)

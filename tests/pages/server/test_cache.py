@@ -11,7 +11,6 @@ from mdpcore import MDP, Settings, examples, parameter_regions, solve
 from mdpcore.figures import build_scene
 from mdpcore.formats import parse_project, project_text
 from mdpcore.model.policy import Policy
-from mdpcore.project import Project
 from mdpcore.project.parts import State
 from pages.ui.server.cache import Call, Measure, Store
 from pages.ui.server.compute import compute, remember
@@ -60,7 +59,7 @@ def test_drafts_that_agree_only_at_today_s_parameter_differ():
 def test_moving_a_state_changes_a_picture_but_no_number():
     draft = examples.project("forest").draft
     moved = draft.placed({"old": (1.0, 2.0)})
-    assert key(echo, family(Project(moved), "fire")) == key(echo, family(Project(draft), "fire"))
+    assert key(echo, family(moved, "fire")) == key(echo, family(draft, "fire"))
     assert key(build_scene, moved) != key(build_scene, draft)
 
 
