@@ -22,8 +22,8 @@ from tests.pages.server import work
 @pytest.fixture
 def large(monkeypatch):
     """A model that counts as large."""
-    monkeypatch.setattr(jobs, "LARGE_ROWS", 10)
-    return ring(11)
+    monkeypatch.setattr(jobs, "LARGE_ROWS", 100)
+    return ring(101)
 
 
 def ring(size):
@@ -51,7 +51,7 @@ def test_a_hundred_visitors_share_one_run(tmp_path):
 
 
 def test_a_large_model_is_solved_in_a_worker_and_not_copied_back(large):
-    for mdp, gamma in ((large, 0.5), (large, 0.6), (ring(12), 0.6), (ring(13), 0.6), (large, 0.7)):
+    for mdp, gamma in ((large, 0.5), (large, 0.6), (ring(102), 0.6), (ring(103), 0.6), (large, 0.7)):
         solution = compute(solve, mdp, gamma)
         assert solution.policy.mdp is mdp
         assert solution.values == solve(mdp, gamma).values
