@@ -27,6 +27,7 @@ class Slide:
     seed: int = 0
     parameters: Mapping[str, str] = field(default_factory=dict)
     views: Views = Views()
+    frame: int | None = None  # where its replay begins, however the model changes; -1 is the end
     tour: bool = False  # an example's, which gives way to the user's own slides
     then: str = ""  # the example whose tour goes on from here
 
@@ -35,3 +36,8 @@ class Slide:
         check_count(self.horizon or 0, "horizon", 0, 2**31 - 1)
         check_method(self.method)
         check_seed(self.seed)
+
+    @property
+    def panel(self) -> str | None:
+        """The one under More that it shows in place of the page's first screen."""
+        return self.views.of(self.page).more

@@ -6,8 +6,10 @@ import numpy as np
 import streamlit as st
 
 from mdpcore import ModelError, closed_form, words
+from mdpcore.discount.closed_forms import ClosedForm
 from mdpcore.discount.horizons import payments
 from mdpcore.figures.comparison.competing import Comparison
+from mdpcore.figures.stage import Column, Rich, Span, Stage, text_panel
 from mdpcore.model.policy import Policy
 from mdpcore.planning.arguments import start_weights
 from mdpcore.project.views import DiscountView
@@ -16,16 +18,21 @@ from pages.ui.server.compute import compute
 from pages.ui.text import plain
 
 LONGEST = 3000  # characters of LaTeX
+TOO_LONG = "Too long to typeset here."
 MOST_REGIONS = 8
 MOST_TERMS = 6
+
+
+def _form(policy: Policy, state: str | None) -> ClosedForm:
+    form = closed_form(policy.mdp, policy, state)
+    return -form if policy.mdp.costs else form
 
 
 def _latex(policy: Policy, state: str | None, horizon: int | None) -> str:
     """With a horizon, a polynomial whose coefficients are each move's expected reward."""
     mdp = policy.mdp
     if horizon is None:
-        form = closed_form(mdp, policy, state)
-        return (-form if mdp.costs else form).latex
+        return _form(policy, state).latex
     paid = words.sign(mdp.costs) * payments(policy, start_weights(mdp, state), horizon)
     powers = np.flatnonzero(paid).tolist()
 
@@ -39,13 +46,13 @@ def _latex(policy: Policy, state: str | None, horizon: int | None) -> str:
     return " ".join(terms).removeprefix("+") or "0"
 
 
-def show(comparison: Comparison, view: DiscountView) -> None:
-    mdp, axis, start = comparison.project.mdp, comparison.track.axis, comparison.start
-    widgets.show(
-        [widgets.state_choice("Formulas from", view, mdp.states, start or "The start", "detail_state")],
-        "formulas-from",
-    )
-    state = widgets.known(view.detail_state, mdp.index) or start
+def _state(comparison: Comparison, view: DiscountView) -> str | None:
+    return widgets.known(view.detail_state, comparison.project.mdp.index) or comparison.start
+
+
+def _policies(comparison: Comparison) -> tuple[dict[str, Policy], int]:
+    """Those that get a formula, by name, and how many of the band's regions are left out."""
+    axis = comparison.track.axis
     policies = {
         competitor.name: competitor.policy for competitor in comparison.competitors if not competitor.learned
     }
@@ -59,6 +66,29 @@ def show(comparison: Comparison, view: DiscountView) -> None:
         policies[f"The optimum from {axis.say(region.low)} to {axis.say(region.high)}"] = region.policy
     if comparison.best and horizon is None:
         policies[f"The optimum at {axis.say(comparison.track.current)}"] = comparison.best
+    return policies, len(unnamed[MOST_REGIONS:])
+
+
+def stage_of(comparison: Comparison, view: DiscountView) -> Stage:
+    """For a slide: as plain text, since a talk's file cannot typeset. There must be no horizon."""
+    state, lines = _state(comparison, view), list[Rich]()
+    for name, policy in _policies(comparison)[0].items():
+        try:
+            text = str(compute(_form, policy, state))
+        except ModelError as error:
+            text = str(error)
+        lines += [Span(name, bold=True), text if len(text) <= LONGEST else TOO_LONG, ""]
+    noun = words.noun(comparison.project.mdp.costs)
+    return Stage(f"Expected {noun} from {state or 'the start'}", [Column(1, [text_panel(lines, grow=1)])])
+
+
+def show(comparison: Comparison, view: DiscountView) -> None:
+    states, start = comparison.project.mdp.states, comparison.start or "The start"
+    widgets.show(
+        [widgets.state_choice("Formulas from", view, states, start, "detail_state")], "formulas-from"
+    )
+    state, horizon = _state(comparison, view), comparison.project.horizon
+    policies, rest = _policies(comparison)
     for name, policy in policies.items():
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(f"**{plain(name)}**", width=200)
@@ -70,7 +100,7 @@ def show(comparison: Comparison, view: DiscountView) -> None:
             if len(latex) <= LONGEST:
                 st.latex(latex)
             else:
-                st.caption("Too long to typeset here.")
+                st.caption(TOO_LONG)
             st.code(latex, language="latex", width=320)
-    if rest := unnamed[MOST_REGIONS:]:
-        st.caption(f"The band has {words.count(len(rest), 'more region')}. Pick one to add its policy here.")
+    if rest:
+        st.caption(f"The band has {words.count(rest, 'more region')}. Pick one to add its policy here.")

@@ -13,9 +13,10 @@ from pages.ui.controls import competing, horizon, policy_choice, widgets
 from pages.ui.controls.widgets import Control, bind, known
 from pages.ui.server.compute import compute, remember
 from pages.ui.shell import stage
-from pages.ui.shell.navigation import Page
+from pages.ui.shell.navigation import Page, Panels
 from pages.ui.sync import session
 
+FORMULAS, EVENTS, ADVANTAGES = "Formulas", "Crossings and switches", "Each action’s advantage"
 AXES = {None: "Auto", "discount": "γ", "horizon": "1/(1 − γ)", "interest": "Interest"}
 UNITS = {"horizon": "horizon 1/(1 − γ)", "interest": "interest, %"}
 
@@ -56,31 +57,48 @@ def show() -> None:
     top.show(_stage(project, shown, rates))
     if len(shown.regions) == 1 and not shown.overtakings:
         top.offer("hungry-thirsty", "See a crossing")
-    if more := stage.more(["Formulas", "Crossings and switches", "Each action’s advantage"]):
-        if more == "Formulas":
-            formulas.show(shown, project.views.discount)
-        elif more == "Crossings and switches":
-            stage.inset(remember(events_stage, shown), "events", height=300)
-        else:
-            _show_advantages(project, shown)
+    more = stage.more([FORMULAS, EVENTS, ADVANTAGES])
+    if more == FORMULAS:
+        formulas.show(shown, project.views.discount)
+    elif more == EVENTS:
+        stage.inset(remember(events_stage, shown), "events", height=300)
+    elif more:
+        _show_advantages(project)
 
 
-def _show_advantages(project: Project, shown: Comparison) -> None:
-    mdp, view = project.mdp, project.views.discount
-    if not (choosing := [mdp.states[at] for at in mdp.choosing]):
+def panels(project: Project) -> Panels:
+    offered = {EVENTS: lambda: remember(events_stage, over_gamma.gather(project)[0])}
+    if project.horizon is None:
+        offered[FORMULAS] = lambda: formulas.stage_of(over_gamma.gather(project)[0], project.views.discount)
+    if _choosing(project):
+        offered[ADVANTAGES] = lambda: _advantages(project)
+    return offered
+
+
+def _choosing(project: Project) -> list[str]:
+    return [project.mdp.states[at] for at in project.mdp.choosing]
+
+
+def _show_advantages(project: Project) -> None:
+    if not (choosing := _choosing(project)):
         st.caption("No state has more than one action.")
         return
-    first = f"{choosing[0]}, the first with a choice"
+    view, first = project.views.discount, f"{choosing[0]}, the first with a choice"
     widgets.show([widgets.state_choice("State", view, choosing, first, "detail_state")], "advantage-state")
-    state = known(view.detail_state, choosing) or choosing[0]
+    stage.inset(_advantages(project), "advantages")
+
+
+def _advantages(project: Project) -> Stage:
+    choosing, shown = _choosing(project), over_gamma.gather(project)[0]
+    state = known(project.views.discount.detail_state, choosing) or choosing[0]
     gaps = compute(
-        advantages, mdp, state, shown.track.points, over_gamma.regions_of(project), project.horizon
+        advantages, project.mdp, state, shown.track.points, over_gamma.regions_of(project), project.horizon
     )
-    stage.inset(remember(advantage_stage, shown, state, gaps), "advantages")
+    return remember(advantage_stage, shown, state, gaps)
 
 
 def keep_gamma_region(project: Project, _: str, inside: float) -> Project:
     return competing.with_region(project, over_gamma.regions_of(project) or (), inside)
 
 
-PAGE = Page("Discount", show, (keep_gamma_region,), main_stage)
+PAGE = Page("Discount", show, (keep_gamma_region,), main_stage, panels)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from mdpcore import ModelError
 from mdpcore.figures.learn.update import update_stage
+from mdpcore.figures.stage import Stage
 from mdpcore.learning import Run, one_update
 from mdpcore.learning.typed_episodes import episode_text
 from mdpcore.planning.arguments import LARGEST_SEED
@@ -18,6 +19,11 @@ from pages.ui.text import plain
 MOVES_BY_HAND = 12
 
 
+def _typed(project: Project, run: Run) -> str | None:
+    episodes = project.views.learn.update_episodes
+    return episodes if episodes.strip() and not run.record.exact else None
+
+
 def show_update(project: Project, run: Run, call: str) -> None:
     """`call` is the Python that gives the run."""
     view, exact = project.views.learn, run.record.exact
@@ -25,7 +31,6 @@ def show_update(project: Project, run: Run, call: str) -> None:
     after = widgets.choice(
         f"After this many {'updates' if exact else 'episodes'}", bind(view, "update_snapshot"), counts
     )
-    typed = view.update_episodes if view.update_episodes.strip() and not exact else None
     example = f"One a line, such as {episode_text(likeliest_path(run.policy, 2)[0])}"
     own = widgets.lines("Or type episodes", bind(view, "update_episodes"), example)
     another = widgets.button("Another episode", "set_view", update_draws=view.update_draws + 1)
@@ -33,19 +38,24 @@ def show_update(project: Project, run: Run, call: str) -> None:
         [
             after,
             widgets.number("This step’s size", bind(view, "update_step"), f"{run.tuning.step_size:g}"),
-            *[another] * (not exact and not typed),
+            *[another] * (not exact and not _typed(project, run)),
             *[own] * (not exact),
         ],
         "by-hand",
     )
-    snapshot, step = view.update_snapshot if view.update_snapshot in counts else 0, view.update_step
-    seed = (run.seed + view.update_draws) % LARGEST_SEED
-    arguments = (snapshot, seed, step, min(MOVES_BY_HAND, run.tuning.step_limit), typed)
-    snippet = f"print(mdpcore.learning.one_update(run, {', '.join(map(repr, arguments))}).after.tolist())"
     with st.container(key="update-room"):
         try:
-            update = compute(one_update, run, *arguments)
+            stage.inset(stage_of(project, run, call), "update", height=480)
         except ModelError as error:
             st.error("  \n".join(plain(problem.message) for problem in error.problems))
-        else:
-            stage.inset(remember(update_stage, update, f"{call}\n{snippet}"), "update", height=480)
+
+
+def stage_of(project: Project, run: Run, call: str) -> Stage:
+    view = project.views.learn
+    snapshot = view.update_snapshot if view.update_snapshot in range(len(run.snapshots)) else 0
+    seed = (run.seed + view.update_draws) % LARGEST_SEED
+    moves = min(MOVES_BY_HAND, run.tuning.step_limit)
+    arguments = (snapshot, seed, view.update_step, moves, _typed(project, run))
+    update = compute(one_update, run, *arguments)
+    snippet = f"print(mdpcore.learning.one_update(run, {', '.join(map(repr, arguments))}).after.tolist())"
+    return remember(update_stage, update, f"{call}\n{snippet}")

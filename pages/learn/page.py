@@ -5,7 +5,7 @@ from mdpcore.figures.learn.comparisons import differences_stage
 from mdpcore.figures.learn.path_search import search_stage
 from mdpcore.figures.learn.training import learn_call, learning_stage
 from mdpcore.figures.stage import Stage
-from mdpcore.learning import METHOD_NAMES, method_named, review
+from mdpcore.learning import METHOD_NAMES, Run, method_named, review
 from mdpcore.project import Project
 from pages.learn import by_hand, controls, experiment_controls, experiments, landscape
 from pages.ui.controls import competing, horizon, training
@@ -13,10 +13,10 @@ from pages.ui.controls.widgets import button, known
 from pages.ui.server.compute import compute, remember
 from pages.ui.shell import stage
 from pages.ui.shell.messages import tell
-from pages.ui.shell.navigation import Page
+from pages.ui.shell.navigation import Page, Panels
 from pages.ui.sync import session
 
-PANELS = ("One update, by hand", "Where it differs from the optimum", landscape.TITLE)
+BY_HAND = "One update, by hand"
 EXPERIMENTS = button("Experiments", "set_view", "Compare methods over many runs.", experimenting=True)
 
 
@@ -53,20 +53,37 @@ def show() -> None:
     stage.Top(controls.controls(project)).show_early(
         main_stage, "" if searching else horizon.ignored(project)
     )
-    offered = () if searching else PANELS[:1] if method_named(project.method).predicts else PANELS
-    if not (more := stage.more(offered, [EXPERIMENTS])):
-        return
-    policy, code = controls.predicted(project, project.method)
-    run, settings = training.learned(project, policy)
-    if more == PANELS[0]:
-        by_hand.show_update(project, run, learn_call(run, settings, code))
+    more = stage.more(list(panels(project)), [EXPERIMENTS])
+    if more == BY_HAND:
+        by_hand.show_update(project, *_run(project))
     elif more == landscape.TITLE:
         landscape.show(project)
-    else:
-        differences = remember(
-            differences_stage, project.draft, run, compute(review, run), learn_call(run, settings)
-        )
+    elif more:
+        differences = _differences(project)
         stage.inset(differences, "differences", height=380 if differences.columns else 1)
+
+
+def panels(project: Project) -> Panels:
+    if project.views.learn.experimenting or project.views.learn.searching:
+        return {}
+    project = training.on_learn(project)
+    offered = {BY_HAND: lambda: by_hand.stage_of(project, *_run(project))}
+    if not method_named(project.method).predicts:
+        offered["Where it differs from the optimum"] = lambda: _differences(project)
+        offered[landscape.TITLE] = lambda: landscape.stage_of(project)
+    return offered
+
+
+def _run(project: Project) -> tuple[Run, str]:
+    """With the Python that gives it."""
+    policy, code = controls.predicted(project, project.method)
+    run, settings = training.learned(project, policy)
+    return run, learn_call(run, settings, code)
+
+
+def _differences(project: Project) -> Stage:
+    run, call = _run(project)
+    return remember(differences_stage, project.draft, run, compute(review, run), call)
 
 
 def keep_learned(project: Project, _: str) -> Project:
@@ -90,4 +107,5 @@ PAGE = Page(
         keep_learned,
     ),
     main_stage,
+    panels,
 )

@@ -9,7 +9,7 @@ from pages.ui.controls import horizon, policy_choice, training, widgets
 from pages.ui.controls.widgets import Control, bind, known
 from pages.ui.server.compute import remember
 from pages.ui.shell import stage
-from pages.ui.shell.navigation import Page
+from pages.ui.shell.navigation import Page, Panels
 from pages.ui.sync import session
 
 
@@ -47,17 +47,24 @@ def main_stage(project: Project) -> Stage:
 def show() -> None:
     project = session.project()
     stage.Top(controls(project)).show_early(main_stage)
-    mdp, sampled = project.mdp, trials.sampled(project)
-    more = stage.more(["Visits", "Step by step", *["Endings"] * bool(mdp.absorbing.any())])
-    if more == "Visits":
-        stage.inset(
-            remember(visits_stage, sampled, known(project.views.paths.state, mdp.index)), "visits", height=380
-        )
-    elif more == "Endings":
-        stage.inset(remember(endings_stage, sampled), "endings", height=260)
-    elif more:
-        for side, policy in enumerate(sampled):
+    offered = panels(project)
+    more = stage.more(list(offered))
+    if more == "Step by step":
+        for side, policy in enumerate(trials.sampled(project)):
             stage.inset(remember(steps_stage, policy), f"steps-{side}", height=380)
+    elif more:
+        stage.inset(offered[more](), more.lower(), height=380 if more == "Visits" else 260)
 
 
-PAGE = Page("Paths", show, stage=main_stage)
+def panels(project: Project) -> Panels:
+    focus = known(project.views.paths.state, project.mdp.index)
+    offered = {
+        "Visits": lambda: remember(visits_stage, trials.sampled(project), focus),
+        "Step by step": lambda: remember(steps_stage, trials.sampled(project)[0]),
+    }
+    if project.mdp.absorbing.any():
+        offered["Endings"] = lambda: remember(endings_stage, trials.sampled(project))
+    return offered
+
+
+PAGE = Page("Paths", show, stage=main_stage, panels=panels)

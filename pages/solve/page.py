@@ -1,5 +1,7 @@
 """Solve: values and best actions at the current γ, and the sweeps that lead to them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mdpcore import MDP
@@ -15,7 +17,7 @@ from pages.ui.controls.policy_choice import OPTIMAL
 from pages.ui.controls.widgets import Control, bind, known
 from pages.ui.server.compute import compute, remember
 from pages.ui.shell import stage
-from pages.ui.shell.navigation import Page
+from pages.ui.shell.navigation import Page, Panels
 from pages.ui.sync import session
 
 WAYS = {"answer": "Answer", "value-iteration": "Value iteration", "policy-iteration": "Policy iteration"}
@@ -99,15 +101,20 @@ def main_stage(project: Project) -> Stage:
 
 def show() -> None:
     project = session.project()
-    answer = project.views.solve.way == "answer"
     note = horizon.ignored(project) if project.views.solve.way == "policy-iteration" else ""
     stage.Top(controls(project)).show(main_stage(project), note)
-    more = stage.more(
-        ["Q table", *(["By steps left"] * bool(project.horizon) if answer else ["Step by step"])]
-    )
-    if more:
-        make, key = (q_stage, "q") if more == "Q table" else (steps_stage, "steps")
-        stage.inset(remember(make, project.mdp, _steps(project), _state(project)[0]), key)
+    offered = panels(project)
+    if more := stage.more(list(offered)):
+        stage.inset(offered[more](), "q" if more == "Q table" else "steps")
 
 
-PAGE = Page("Solve", show, stage=main_stage)
+def panels(project: Project) -> Panels:
+    def of(make: Callable[..., Stage]) -> Callable[[], Stage]:
+        return lambda: remember(make, project.mdp, _steps(project), _state(project)[0])
+
+    answer = project.views.solve.way == "answer"
+    stepwise = ["By steps left"] * bool(project.horizon) if answer else ["Step by step"]
+    return {"Q table": of(q_stage), **dict.fromkeys(stepwise, of(steps_stage))}
+
+
+PAGE = Page("Solve", show, stage=main_stage, panels=panels)

@@ -19,7 +19,7 @@ from pages.ui.controls import competing, policy_choice, widgets
 from pages.ui.controls.widgets import Control, bind
 from pages.ui.server.compute import compute, remember
 from pages.ui.shell import navigation, offers, stage
-from pages.ui.shell.navigation import Page
+from pages.ui.shell.navigation import Page, Panels
 from pages.ui.sync import session
 from pages.what_if import over_horizon, over_parameter
 
@@ -78,8 +78,14 @@ def show() -> None:
         _show_invitation(project)
         return
     stage.Top(controls(project)).show_early(main_stage)
-    if not _shows_map(project) and stage.more(["Crossings and switches"]):
-        stage.inset(remember(events_stage, _gather(project)[0]), "events", height=300)
+    if (offered := panels(project)) and (more := stage.more(list(offered))):
+        stage.inset(offered[more](), "events", height=300)
+
+
+def panels(project: Project) -> Panels:
+    if not _has_axis(project) or _shows_map(project):
+        return {}
+    return {"Crossings and switches": lambda: remember(events_stage, _gather(project)[0])}
 
 
 def _show_invitation(project: Project) -> None:
@@ -111,4 +117,4 @@ def keep_parameter_region(project: Project, _: str, inside: float) -> Project:
     return competing.with_region(project, regions, inside)
 
 
-PAGE = Page("What if", show, (keep_parameter_region, vary_rule), main_stage)
+PAGE = Page("What if", show, (keep_parameter_region, vary_rule), main_stage, panels)

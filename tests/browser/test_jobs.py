@@ -12,6 +12,13 @@ from tests.browser.harness import free_port, headline, open_model, serve, start_
 from tests.browser.keeping import link, shows
 from tests.conditions import until
 
+SEEN_THROUGH_THE_VEIL = """(strip) => {
+  const arrived = document.body.classList.replace("mdp-arrived", "arriving");
+  const seen = strip.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  if (arrived) document.body.classList.replace("arriving", "mdp-arrived");
+  return seen;
+}"""
+
 
 def endless(server, seed=0):
     """A link to minutes of learning."""
@@ -46,6 +53,7 @@ def test_long_jobs_show_progress_queue_and_stop(new_page, monkeypatch):
         until(lambda: working(process))  # so that the first is first in the queue
         second.goto(endless(server, seed=1))
         expect(job(second)).to_contain_text("number 1 in the queue", timeout=90_000)
+        assert job(second).evaluate(SEEN_THROUGH_THE_VEIL)
 
         other = new_page()
         visit(other, f"{server}/discount?example=hungry-thirsty")

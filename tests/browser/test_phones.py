@@ -17,6 +17,7 @@ def phone(new_page):
 
 def test_the_canvas_holds_still_and_the_selections_bar_is_in_sight(phone, server):
     visit(phone, server)
+    expect(phone.get_by_test_id("stMainMenu")).to_be_in_viewport(ratio=1)
     open_model(phone, "New blank model")
     expect(phone.get_by_text("Double-tap to add a state", exact=True)).to_be_visible()
     settle(phone)

@@ -45,7 +45,7 @@ def test_an_unedited_example_shares_by_name_with_a_code_for_a_hall(page, server)
     expect(gamma(page)).to_have_value("0.50")
     box, query = shared(page), "/discount?example=hungry-thirsty&gamma=0.5&seed=3"
     expect(box).to_have_value(server + query)
-    expect(page.get_by_text("on this computer only")).to_be_visible()
+    expect(page.locator(".mdp-share > p").get_by_text("on this computer only")).to_be_visible()
 
     public = page.get_by_label("Public address")
     public.fill("example.org")

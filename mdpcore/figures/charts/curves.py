@@ -165,6 +165,7 @@ def _trace(track: Track, curve: Curve, bottom: float, top: float) -> tuple[Json,
     x, y = axis.place(track.points[seen]), np.where(np.isfinite(curve.values), curve.values, np.nan)[seen]
     x, y = _short(x, *axis.span), _short(y, bottom, top)
     trace = plots.line(x, y, curve.colour, 12 if curve.colour == HALO else 3.5, curve.dash)
+    trace["line"] |= {"simplify": False}  # Plotly cuts corners by a line's width, so the halo would stray
     inside = np.flatnonzero((y >= bottom) & (y <= top))
     if not inside.size or inside[-1] + 1 == len(y) or np.isnan(y[inside[-1] + 1]):
         return trace, []

@@ -19,6 +19,13 @@ def is_tour(project: Project) -> bool:
     return all(slide.tour for slide in project.slides)
 
 
+def lifted(project: Project, page: str) -> str | None:
+    """The followed slide's panel, while that is open on the page and no policy's editor covers it."""
+    slide, views = followed(project), project.views
+    in_sight = slide and slide.page == page and views.policies.open_on != page
+    return slide.panel if slide and in_sight and slide.panel == views.of(page).more else None
+
+
 def following(project: Project, at: int | None) -> Project:
     return replace(project, views=replace(project.views, slide=at))
 
@@ -32,16 +39,21 @@ def show_slide(project: Project, at: int) -> Project:
     return following(replace(project, views=slide.views, **settings), at)
 
 
-def add_slide(project: Project, page: SlidePage) -> Project:
-    """The first takes the place of an example's tour."""
+def add_slide(project: Project, page: SlidePage, panel: bool = False) -> Project:
+    """Of the first screen, or with `panel` of what is open below. The first replaces an example's tour."""
     kept = () if is_tour(project) else project.slides
     if len(kept) >= MOST_SLIDES:
         raise ModelError(f"A talk holds up to {MOST_SLIDES} slides. Remove one first.")
-    return following(replace(project, slides=(*kept, _on_screen(project, page, ""))), None)
+    return following(replace(project, slides=(*kept, _on_screen(project, page, "", panel))), None)
 
 
 def update_slide(project: Project, page: SlidePage, at: int) -> Project:
-    return _with_slide(project, at, _on_screen(project, page, _slide(project, at).text))
+    old = _slide(project, at)
+    return _with_slide(project, at, _on_screen(project, page, old.text, bool(old.panel)))
+
+
+def begin_on(project: Project, at: int, frame: int) -> Project:
+    return _with_slide(project, at, replace(_slide(project, at), frame=frame))
 
 
 def word_slide(project: Project, _: str, at: int, text: str) -> Project:
@@ -87,12 +99,13 @@ def _slide(project: Project, at: int) -> Slide:
     return project.slides[at]
 
 
-def _on_screen(project: Project, page: SlidePage, text: str) -> Slide:
+def _on_screen(project: Project, page: SlidePage, text: str, panel: bool) -> Slide:
+    views = project.views if panel or lifted(project, page) else project.views.changed(page, more=None)
     return Slide(
         page,
         text,
         parameters={name: parameter.value for name, parameter in project.draft.parameters.items()},
-        views=replace(project.views, slide=None).changed("policies", open_on=None, names=None),
+        views=replace(views, slide=None).changed("policies", open_on=None, names=None),
         **{name: getattr(project, name) for name in SETTINGS},
     )
 

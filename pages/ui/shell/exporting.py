@@ -16,12 +16,12 @@ from mdpcore.figures.stage import Panel, Stage, at_frame
 from mdpcore.formats.limits import MOST_BYTES
 from mdpcore.project import Project
 from mdpcore.project.draft import Draft
-from mdpcore.project.edits import talks
 from pages.ui.controls import sections
 from pages.ui.server import assets
 from pages.ui.server.compute import compute
 from pages.ui.server.jobs import LARGE_ROWS
 from pages.ui.shell import navigation
+from pages.ui.shell.presenting import Clicker
 from pages.ui.sync import session
 from pages.ui.text import plain
 
@@ -95,7 +95,7 @@ def talk_file(project: Project, stages: Mapping[str, Callable[[Project], Stage]]
     for at, slide in enumerate(project.slides):
         shown = project
         try:
-            shown = talks.show_slide(project, at)
+            shown = Clicker(stages).show_slide(project, slide.page, at).project
             stage = viewed(stages[slide.page](shown), shown, slide.page)
         except ModelError as error:
             stage = Stage(error.problems[0].message, [])

@@ -11,6 +11,7 @@ from mdpcore import ModelError, examples, words
 from mdpcore.figures.stage import Frames, Stage
 from mdpcore.project import Project
 from mdpcore.project.edits import talks
+from mdpcore.project.slides import SlidePage
 from pages.ui.server.waiting import Stopped
 from pages.ui.shell import navigation, sharing
 from pages.ui.sync import channel, components, session
@@ -22,13 +23,35 @@ KEY = "presenter"
 
 @dataclass(frozen=True)
 class Clicker:
-    """`stages` has the `main_stage` of each page that can be presented, in their order."""
+    """`stages` is as `navigation.stages` gives it."""
 
     stages: Mapping[str, Callable[[Project], Stage]]
 
     @property
     def moves(self) -> tuple[channel.Move, ...]:
-        return (self.begin, self.advance, self.jump, show_slide)
+        return (self.begin, self.advance, self.jump, self.show_slide, self.add_slide, self.update_slide)
+
+    def add_slide(self, project: Project, page: SlidePage, panel: bool = False) -> Place:
+        project = talks.add_slide(project, page, panel)
+        return Place(self._with_frame_kept(project, len(project.slides) - 1), page)
+
+    def update_slide(self, project: Project, page: SlidePage, at: int) -> Place:
+        return Place(self._with_frame_kept(talks.update_slide(project, page, at), at), page)
+
+    def _with_frame_kept(self, project: Project, at: int) -> Project:
+        """A view's choice of frame holds for one result. A slide's must outlast an edit of the model."""
+        page = project.slides[at].page
+        chosen = project.views.of(page).frames
+        if not chosen or (frames := self._frames(talks.show_slide(project, at), page)).story not in chosen:
+            return project
+        return talks.begin_on(project, at, frames.current if frames.current < frames.count - 1 else -1)
+
+    def show_slide(self, project: Project, _: str, at: int) -> Place:
+        project, slide = talks.show_slide(project, at), project.slides[at]
+        if slide.frame is not None and (frames := self._frames(project, slide.page)).story:
+            frame = slide.frame if slide.frame >= 0 else frames.count - 1
+            project = turn(project, slide.page, {frames.story: frame})
+        return Place(project, slide.page)
 
     def begin(self, project: Project, page: str) -> Place:
         """Present keeps to the screen, unless the user's own talk is elsewhere."""
@@ -36,14 +59,14 @@ class Clicker:
         if slide and slide.page == page:
             return Place(project, page)
         if not talks.is_tour(project):
-            return show_slide(project, page, project.views.slide or 0 if slide else 0)
+            return self.show_slide(project, page, project.views.slide or 0 if slide else 0)
         return Place(talks.following(project, None), page if page in self.stages else next(iter(self.stages)))
 
     def advance(self, project: Project, page: str, by: int, whole: bool = False) -> Place:
         """One press, forward or back: a step within the page, or with `whole` or at its end, the next."""
         slide = talks.followed(project)
         if not slide and not talks.is_tour(project):
-            return show_slide(project, page, 0)
+            return self.show_slide(project, page, 0)
         if not whole and (not slide or slide.page == page):
             frames = self._frames(project, page)
             ahead = [stop for stop in self._stops(project, page)[::by] if (stop - frames.current) * by > 0]
@@ -55,7 +78,7 @@ class Clicker:
             return Place(project, page)
         if not slide:
             return Place(project, pages[at])
-        project, page = show_slide(project, page, at)
+        project, page = self.show_slide(project, page, at)
         if by < 0 and not whole and (stops := self._stops(project, page))[1:]:
             project = turn(project, page, {self._frames(project, page).story: stops[-1]})
         return Place(project, page)
@@ -63,14 +86,16 @@ class Clicker:
     def jump(self, project: Project, page: str, end: bool) -> Place:
         """To the first or last slide or, without slides, to that step of the page."""
         if talks.followed(project) or not talks.is_tour(project):
-            return show_slide(project, page, (len(project.slides) - 1) * end)
+            return self.show_slide(project, page, (len(project.slides) - 1) * end)
         frames = self._frames(project, page)
         return Place(turn(project, page, {frames.story: (frames.count - 1) * end}), page)
 
     def _stops(self, project: Project, page: str) -> list[int]:
         """A slide's steps begin at the frame that it was made on."""
         if talks.followed(project):
-            return self._frames(talks.show_slide(project, project.views.slide or 0), page).stops()
+            return self._frames(
+                self.show_slide(project, page, project.views.slide or 0).project, page
+            ).stops()
         return self._frames(project, page).stops(0)
 
     def _frames(self, project: Project, page: str) -> Frames:
@@ -83,18 +108,12 @@ class Clicker:
             return Frames()
 
 
-def show_slide(project: Project, _: str, at: int) -> Place:
-    return Place(talks.show_slide(project, at), project.slides[at].page)
-
-
 def close_slide(project: Project, _: str) -> Project:
     return talks.following(project, None)
 
 
 CHOICES: tuple[channel.Choice, ...] = (
     close_slide,
-    talks.add_slide,
-    talks.update_slide,
     talks.word_slide,
     talks.move_slide,
     talks.remove_slide,

@@ -23,6 +23,7 @@ from pages.ui.text import plain
 
 PUBLIC_ADDRESS = os.environ.get("MDP_PUBLIC_ADDRESS", "")
 DENSE = 77  # modules across; past it, a code that fills a projector is hard to scan from the back rows
+LOCAL = "It works on this computer only. For others, give a public address under Share."
 
 
 _NO_CONTENT: dict[str, Any] = {"draft": Draft(), "policies": {}, "about": About(), "slides": ()}
@@ -116,7 +117,14 @@ def code_for_the_room(page: str) -> dict[str, Any]:
 def _code(public: str, page: str) -> dict[str, Any]:
     link = f"{_home(public.strip(), page)}/{page}{_ending(session.workspace())}"
     picture, modules = compute(qr_code, link)
-    return {"link": link, "code": picture, "notes": _notes(link, modules)}
+    local = [LOCAL] * (urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"))
+    caption = local or [link.removeprefix("https://")] * ("#" not in link)
+    return {
+        "link": link,
+        "code": picture,
+        "notes": _notes(link, modules) + local,
+        "caption": "".join(caption),
+    }
 
 
 def _home(public: str, page: str) -> str:
@@ -144,8 +152,6 @@ def _notes(link: str, modules: int) -> list[str]:
         notes.append("The model is too large for a QR code.")
     elif modules > DENSE:
         notes.append("This code is dense: try it from the back row first.")
-    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
-        notes.append("It works on this computer only. For others, give a public address.")
     return notes
 
 

@@ -17,7 +17,7 @@ def menu() -> None:
     project, fits = session.project(), navigation.path() in navigation.stages()
     rows = [_row(project, at, fits) for at in range(len(project.slides))]
     with popover, st.container(width=720):
-        widgets.show([button("Add to talk", "add_slide")] * fits + rows, "slides")
+        widgets.show([*(_adders(project) if fits else []), *rows], "slides")
         if project.slides:
             exporting.talk_button()
         st.caption(
@@ -27,11 +27,25 @@ def menu() -> None:
         )
 
 
+def _adders(project: Project) -> list[Control]:
+    """For the first screen, and for a panel that is open below it. The new slide's line is typed next."""
+    page, own = navigation.page(), 0 if talks.is_tour(project) else len(project.slides)
+    buttons = [button("Add to talk", "add_slide")]
+    below = project.views.of(page.path).more
+    if below and not talks.lifted(project, page.path) and below in page.panels(project):
+        buttons.append(button(f"Add “{below}”", "add_slide", panel=True))
+    return [each | {"then": _line_label(own)} for each in buttons]
+
+
+def _line_label(at: int) -> str:
+    return f"Line of slide {at + 1}"
+
+
 def _row(project: Project, at: int, fits: bool) -> Control:
     slide, last = project.slides[at], len(project.slides) - 1
     line = Binding("word_slide", "text", slide.text, {"at": at})
     controls = [
-        widgets.text(f"Line of slide {at + 1}", line, f"{at + 1}. {navigation.title(slide.page)}")
+        widgets.text(_line_label(at), line, f"{at + 1}. {slide.panel or navigation.title(slide.page)}")
         | {"placeholder": "A line of your own"},
         button("Show", "show_slide", at=at),
         *[button("Update", "update_slide", "Replace it with what is on the screen", at=at)] * fits,

@@ -41,8 +41,9 @@ class Top:
 
     def show(self, stage: Stage, note: str = "") -> None:
         """The main stage, which fills the first screen and can be presented. `note` ends its headline."""
-        stage = viewed(replace(stage, headline=[*spans(stage.headline), Span(note, "muted")]))
-        self._show(stage, partial=False)
+        shown = navigation.page().in_place_of(lambda _: stage, session.project())
+        shown = viewed(replace(shown, headline=[*spans(shown.headline), Span(note, "muted")]))
+        self._show(shown, partial=False)
 
     def show_early(self, make: Callable[[Project], Stage], note: str = "") -> None:
         """As `show`, with a partial picture first if `make` puts work off. Slides and exports get none."""
@@ -77,7 +78,9 @@ class Top:
 
 
 def inset(stage: Stage, key: str, height: int = 420) -> None:
-    """A further stage, under one of the "More" pills."""
+    """A further stage, under one of the "More" pills. A slide may have it in the main one's place."""
+    if stage is navigation.page().lifted(session.project()):
+        return
     stage = viewed(stage)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<h2 class="mdp-subhead">{as_html(stage.headline)}</h2>')

@@ -20,7 +20,7 @@ export function mount(root, { figures }) {
   const { input } = controls(figures, channel);
   const listening = new AbortController();
   const anywhere = { capture: true, passive: true, signal: listening.signal };
-  let data;
+  let data, typedNext;
 
   const labelled = (label, control) => element("div", { class: "mdp-labelled" }, element("span", {}, label), control);
   const chosen = ({ options }, value) => options.find(([each]) => each === value) ?? options[0];
@@ -31,7 +31,13 @@ export function mount(root, { figures }) {
       const node = element("button", { class: "mdp-button" }, now().label);
       // Not `disabled`, which would drop the focus. An edit on its way may be what Undo is meant for.
       const isOff = () => now().disabled && !channel.pending().length;
-      node.onclick = () => isOff() || channel.post(now().step);
+      // `then` labels a box that the press brings. Until that has the focus, typing must do nothing.
+      node.toggleAttribute("data-takes-keys", Boolean(now().then));
+      node.onclick = () => {
+        if (isOff() || (typedNext && now().then)) return;
+        typedNext = now().then;
+        channel.post(now().step);
+      };
       if (now().keys) addEventListener("keydown", (event) => isShortcut(event, now().keys) && node.click(), { ...anywhere, passive: false });
       return Object.assign(node, { draw: () => (node.ariaDisabled = isOff()) });
     },
@@ -167,6 +173,9 @@ export function mount(root, { figures }) {
       channel.hear(given.channel);
       data = given;
       drawAll(root, data.controls);
+      if (!typedNext || channel.pending().length) return;
+      root.querySelector(`input[aria-label="${typedNext}"]`)?.focus();
+      typedNext = undefined;
     },
     destroy() {
       commitAll(root);

@@ -15,7 +15,7 @@ export function mount(_root, host) {
   return { update: (data) => presenter.update(data, host.send), destroy() {} };
 }
 
-function makePresenter({ element, clickerKeys, obeyKey, previews, KEYS_HINT }) {
+function makePresenter({ element, clickerKeys, obeyKey, previews, streamlit, KEYS_HINT }) {
   const channel = connect();
   const { classList } = document.documentElement;
   const isOn = () => classList.contains("mdp-presenting");
@@ -88,6 +88,7 @@ function makePresenter({ element, clickerKeys, obeyKey, previews, KEYS_HINT }) {
   return {
     update(given, send) {
       channel.hear(given.channel);
+      if (data && given.slide && given.slide.at !== data.slide?.at) streamlit.page().scrollIntoView();
       [data, askForCode] = [given, send];
       const { slide, count, own } = data;
       line.hidden = !slide && !own;

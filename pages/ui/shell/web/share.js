@@ -2,13 +2,13 @@
 
 /** A dialog that a QR code fills. Where there is none, it gives the reason. */
 export function codeScreen(element) {
-  const [picture, caption] = [element("img", { alt: "QR code, full screen" }), element("p")];
-  const screen = element("dialog", { class: "mdp-code-screen" }, picture, caption);
+  const [picture, below] = [element("img", { alt: "QR code, full screen" }), element("p")];
+  const screen = element("dialog", { class: "mdp-code-screen" }, picture, below);
   screen.onclick = () => screen.close();
-  screen.fill = ({ link = "", code, notes = [] }) => {
+  screen.fill = ({ code, caption, notes = [] }) => {
     picture.hidden = !code;
     if (code) picture.src = code;
-    caption.textContent = !code ? notes.join(" ") : link.includes("#") ? "" : link.replace(/^https:\/\//, "");
+    below.textContent = code ? caption : notes.join(" ");
   };
   return screen;
 }
