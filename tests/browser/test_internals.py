@@ -1,6 +1,7 @@
 """What our scripts rely on inside Streamlit and Plotly."""
 
 import pytest
+from playwright.sync_api import expect
 
 from pages.ui.server.assets import FOLDER, SCRIPTS
 from tests.browser.harness import visit
@@ -49,3 +50,20 @@ def test_a_component_is_destroyed_only_once_it_has_left_the_page(page):
         0,
         1,
     ]
+
+
+def test_data_that_is_out_of_date_is_not_shown_even_if_it_comes_last(page, server):
+    visit(page, server)
+    calls = """async (folder) => {
+      const { default: load } = await import(`./${folder}ui/sync/web/loader.js`);
+      const parentElement = document.body.appendChild(document.createElement("div"));
+      const call = (text) => {
+        const message = { script: "ui/shell/web/messages.js", folder, data: [[text, text]] };
+        return load({ parentElement, data: new TextEncoder().encode(JSON.stringify(message)) });
+      };
+      call("Newer");
+      (await call("Older"))();
+      call("Last");
+    }"""
+    page.evaluate(calls, FOLDER)
+    expect(page.locator(".mdp-messages p")).to_have_text(["Newer", "Last"])

@@ -29,9 +29,10 @@ export default function ({ parentElement: parent, data, setStateValue }) {
   parent.mdpSend = setStateValue;
   parent.mdpMounted ??= start(parent, parent.appendChild(document.createElement("div")), message);
   const mounting = parent.mdpMounted;
-  mounting.then((mounted) => mounting === parent.mdpMounted && mounted.update(message.data));
+  const update = setTimeout(() => mounting.then((mounted) => mounting === parent.mdpMounted && mounted.update(message.data)));
   return () => {
-    // Streamlit also cleans up after a call that the next one overtook, while the component is in use.
+    // Streamlit also cleans up, at once, after a call whose data is out of date. That call may come after the newer one.
+    clearTimeout(update);
     if (parent.isConnected) return;
     parent.mdpMounted?.then((mounted) => mounted.destroy());
     parent.mdpMounted = undefined;
