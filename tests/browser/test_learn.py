@@ -140,3 +140,14 @@ def test_one_update_on_typed_episodes(page, server):
     expect(page.locator('[data-name="Episode"]')).to_contain_text("2 episodes: 4 moves")
     # 0.1 × 0.9, and then a tenth of the way to −1.1
     expect(page.locator('[data-name="Weights"] tr', has_text="bet 3")).to_contain_text("−0.029")
+
+
+def test_a_crowded_heatmap_still_tells_and_picks_the_cell_under_the_pointer(page, server):
+    visit(page, f"{server}/learn?example=gambler")
+    label = page.locator(".mdp-heatmap .mdp-row").nth(3)
+    box, state = label.bounding_box(), label.text_content()
+    page.mouse.move(box["x"] + box["width"] + 9, box["y"] + box["height"] / 2)
+    expect(cell(page, state, r"stake \d+")).to_have_count(1)
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator(".mdp-heatmap .mdp-chosen")).to_have_text(state)

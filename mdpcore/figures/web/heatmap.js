@@ -69,7 +69,7 @@ function arrange(map, room, measure, legendLines) {
     const spare = room.height - top - 6 - LINE * legendLines - deep * height;
     const corner = { x: left + labels + (room.width - left - blocks * stride) / 2, y: top + spare / 3 };
     const score = Math.min(width / 32, height / 22, 1) + Number(holdsNumbers({ width, height })) - blocks / 50;
-    return { blocks, size, labels, width, height, heading, slanted, deep, stride, corner, top, score };
+    return { blocks, size, labels, width, height, heading, slanted, deep, stride, corner, top, score, right: room.width };
   });
   return options.reduce((best, option) => (option.score > best.score ? option : best));
 }
@@ -88,7 +88,8 @@ function drawLabels(map, plan, place, rare) {
     map.columnLabels.map((label, column) => {
       const [x, y] = [corner.x + block * plan.stride + (column + 0.5) * width, corner.y - (slanted ? 8 : size / 2 + 3)];
       const slant = slanted ? { ...turned(x, y, -45), style: "text-anchor: start" } : {};
-      return column % everyColumn === 0 && text(label, x, y, "mdp-column", { "font-size": 1.2 * plan.heading > width ? Math.min(size, 15) : size, ...slant });
+      const fits = !slanted || everyColumn === 1 || x + 0.72 * plan.heading <= plan.right;
+      return column % everyColumn === 0 && fits && text(label, x, y, "mdp-column", { "font-size": 1.2 * plan.heading > width ? Math.min(size, 15) : size, ...slant });
     }),
   );
   const middle = corner.x + ((blocks - 1) * plan.stride + width * map.columns.length) / 2;
@@ -111,13 +112,24 @@ function runsOf(rows, deep) {
   return runs;
 }
 
+/** Thousands of elements would be slow to restyle, so tiles with no gaps become one path for each level. */
+function drawTiles(tiles, scale, gap) {
+  const style = (level) => `fill: ${shade(scale, level)}`;
+  const apart = ({ area, level, edge, row, title }) =>
+    shape("rect", { ...area, class: edge ? "mdp-outline" : undefined, style: style(level), "data-row": row }, [shape("title", {}, title)]);
+  if (gap) return tiles.map(apart);
+  const outlines = {};
+  for (const { area, level } of tiles) outlines[level] = `${outlines[level] ?? ""}M${area.x} ${area.y}h${area.width}v${area.height}h${-area.width}z`;
+  return Object.entries(outlines).map(([level, d]) => shape("path", { d, style: style(level), "data-row": "" }, [shape("title")]));
+}
+
 function draw(map, room, measure, id) {
   const short = (labels, most) => labels.map((label) => shortened(label, most));
   Object.assign(map, { rowLabels: short(map.names, 16), columnLabels: short(map.columns, 14) });
   const lines = legendOf({ ...map, bracketed: map.everRare && map.rows.length > 12 }, room, measure, id).length;
   const plan = arrange(map, room, measure, lines);
   const { width, height, deep, corner } = plan;
-  if (!(width > 0 && height > 0)) return [];
+  if (!(width > 0 && height > 0)) return { shapes: [], tiles: [] };
   const place = (row, column) => ({ x: corner.x + Math.floor(row / deep) * plan.stride + column * width, y: corner.y + (row % deep) * height });
   const gap = Math.min(width, height) >= 14 ? 2 : 0;
   const tile = (row, column, span = 1) => {
@@ -135,10 +147,9 @@ function draw(map, room, measure, id) {
     const [row, column] = [Math.floor(cell / map.columns.length), cell % map.columns.length];
     const level = Math.min(100, levels.charCodeAt(at));
     const words = texts?.[at] ?? map.wording?.[levels.charCodeAt(at)] ?? "";
-    const title = shape("title", {}, `${map.names[row]}, ${map.columns[column]}: ${words === "·" ? map.dot : words}`);
     const edge = outlined.has(at) && gap;
     const area = tile(row, column);
-    tiles.push(shape("rect", { ...area, class: edge ? "mdp-outline" : undefined, style: `fill: ${shade(map.scale, level)}`, "data-row": row }, [title]));
+    tiles.push({ area, level, edge, row, title: `${map.names[row]}, ${map.columns[column]}: ${words === "·" ? map.dot : words}` });
     const ink = level > map.strong[1] || level < map.strong[0] ? "mdp-reversed" : "mdp-ink";
     const roomy = Math.min(width, height) >= 38;
     if (numbered) {
@@ -184,31 +195,42 @@ function draw(map, room, measure, id) {
   const stops = map.scale.map((token, at) => shape("stop", { offset: at / 2, style: `stop-color: var(--mdp-${token})` }));
   const hatch = { id: `${id}-hatch`, width: 8, height: 8, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" };
   const definitions = [shape("linearGradient", { id: `${id}-ramp` }, stops), shape("pattern", hatch, [shape("path", { d: "M1 0v8", class: "mdp-hatch" })])];
-  return [
+  const shapes = [
     shape("defs", {}, definitions),
     shape("g", {}, [...hatches, ...endings]),
-    shape("g", { class: "mdp-tiles" }, tiles),
+    shape("g", { class: "mdp-tiles" }, drawTiles(tiles, map.scale, gap)),
     shape("g", { class: "mdp-marks" }, marks),
     shape("g", {}, drawLabels(map, plan, place, rare)),
     shape("g", {}, [...brackets, ...key]),
   ];
+  return { shapes, tiles };
 }
 
 export function mountHeatmap(container, stage) {
   const svg = container.appendChild(create("svg", { class: "mdp-heatmap", role: "img", "aria-label": "Heatmap of states by actions" }));
   const measure = textMeasure(svg);
   const id = `mdp-heatmap-${mounted++}`;
-  let content, frame;
+  let content, frame, drawn;
 
   function redraw() {
     if (!content || !container.clientWidth) return;
     const scale = Number(getComputedStyle(svg).getPropertyValue("--mdp-scale")) || 1;
     const room = { width: container.clientWidth / scale, height: container.clientHeight / scale };
     svg.setAttribute("viewBox", `0 0 ${room.width} ${room.height}`);
-    patch(svg, draw({ ...content, ...atFrame(content.frames, frame) }, room, measure, id));
+    drawn = draw({ ...content, ...atFrame(content.frames, frame) }, room, measure, id);
+    patch(svg, drawn.shapes);
   }
 
-  svg.onclick = ({ target }) => "row" in target.dataset && stage.send({ kind: "pick", state: content.rows[target.dataset.row] });
+  function tileAt({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+    return drawn.tiles.find(({ area }) => x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height);
+  }
+
+  svg.onpointermove = (event) => event.target.matches(".mdp-tiles path") && (event.target.firstChild.textContent = tileAt(event)?.title ?? "");
+  svg.onclick = (event) => {
+    const state = "row" in event.target.dataset && content.rows[event.target.dataset.row || tileAt(event)?.row];
+    if (state) stage.send({ kind: "pick", state });
+  };
   const observer = new ResizeObserver(redraw);
   observer.observe(container);
   document.fonts.ready.then(() => {
