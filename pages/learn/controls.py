@@ -43,13 +43,13 @@ def controls(project: Project) -> list[Control]:
     ]
 
 
-def predicted(project: Project, method: str) -> tuple[Policy | None, str | None]:
-    """The policy that a prediction method is given, and its Python. None leaves it the uniform one."""
+def predicted(project: Project, method: str) -> tuple[Policy | None, str | None, str]:
+    """The policy that a prediction method is given, its Python and its name. None is the uniform one."""
     key = widgets.known(project.views.learn.policy, policy_choice.offered(project))
     if key is None or not method_named(method).predicts:
-        return None, None
+        return None, None, "Uniform"
     picked = policy_choice.picked(project, key)
-    return picked.policy, picked.code
+    return picked.policy, picked.code, picked.name
 
 
 def settings_boxes(project: Project, kind: str, names: Iterable[str]) -> list[Control]:

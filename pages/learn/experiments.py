@@ -65,7 +65,7 @@ def main_stage(project: Project) -> Stage:
     for line in view.lines:
         swept = view if view.against in method_named(line.method).options else replace(view, against=None)
         variants = swept.variants(line.settings)
-        policy, code = predicted(replace(project, gamma=gamma), line.method)
+        policy, code, _ = predicted(replace(project, gamma=gamma), line.method)
         lines.append(
             compute(measure_line, project.mdp, gamma, line.method, variants, policy=policy, **options)
         )

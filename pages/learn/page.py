@@ -29,7 +29,7 @@ def main_stage(project: Project) -> Stage:
         return remember(
             search_stage, project.draft, compute(path_search, mdp, project.seed), project.seed, focus
         )
-    policy, code = controls.predicted(project, project.method)
+    policy, code, name = controls.predicted(project, project.method)
     run, settings = training.learned(project, policy)
     return remember(
         learning_stage,
@@ -40,6 +40,7 @@ def main_stage(project: Project) -> Stage:
         focus,
         view.temperature,
         code,
+        name,
     )
 
 
@@ -76,7 +77,7 @@ def panels(project: Project) -> Panels:
 
 def _run(project: Project) -> tuple[Run, str]:
     """With the Python that gives it."""
-    policy, code = controls.predicted(project, project.method)
+    policy, code, _ = controls.predicted(project, project.method)
     run, settings = training.learned(project, policy)
     return run, learn_call(run, settings, code)
 

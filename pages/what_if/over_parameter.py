@@ -17,7 +17,9 @@ from mdpcore.model import numbers
 from mdpcore.model.policy import Policy, PolicyLike
 from mdpcore.project import Project, as_named
 from mdpcore.project.draft import Draft
-from mdpcore.project.edits.parameters import names_in_mixes
+from mdpcore.project.edits.parameters import in_numbers, names_in_mixes
+from mdpcore.project.scripts.syntax import parse
+from mdpcore.project.scripts.tree import needed
 from mdpcore.whatif import (
     LeftOut,
     ParameterCurves,
@@ -27,6 +29,7 @@ from mdpcore.whatif import (
     parameter_regions,
     policy_map,
 )
+from mdpcore.whatif.linear_scripts import reads
 from mdpcore.whatif.script_family import UnsteadyError, steps_of
 from pages.ui.controls.competing import LARGE, is_large, named_policies
 from pages.ui.controls.widgets import known
@@ -88,6 +91,16 @@ def varied(project: Project) -> str:
     return known(project.views.what_if.parameter, project.draft.parameters) or next(
         iter(project.draft.parameters)
     )
+
+
+def changes_model(project: Project) -> bool:
+    """Whether the varied parameter does. One that only moves policies has no map."""
+    draft, name = project.draft, varied(project)
+    if draft.script is None:
+        return in_numbers(draft, name)
+    script = parse(draft.script)
+    in_states = any(reads(state, name) for state in script.states.values())
+    return in_states or name in needed(script.move, frozenset())[0]
 
 
 def _uses(project: Project, label: str, name: str) -> bool:

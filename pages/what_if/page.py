@@ -35,8 +35,8 @@ def controls(project: Project) -> list[Control]:
     parameter = [widgets.choice("Parameter", bind(view, "parameter"), names)] * (len(names) > 1)
     if _along_horizon(project):
         return parameter + policy_choice.add_menu(project)
-    shape = [widgets.switch("Show", bind(view, "map"), {False: "Curves", True: "Map"})]
-    return parameter + (competing.switches_toggle(project, view) or shape) + policy_choice.add_menu(project)
+    shape = [widgets.switch("Show", bind(view, "map"), {False: "Curves", True: "Map"})] * _has_map(project)
+    return parameter + competing.switches_toggle(project, view) + shape + policy_choice.add_menu(project)
 
 
 def _along_horizon(project: Project) -> bool:
@@ -50,8 +50,13 @@ def _gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]],
     )
 
 
+def _has_map(project: Project) -> bool:
+    too_large = competing.is_large(project.mdp)
+    return not (too_large or _along_horizon(project)) and over_parameter.changes_model(project)
+
+
 def _shows_map(project: Project) -> bool:
-    return project.views.what_if.map and not _along_horizon(project) and not competing.is_large(project.mdp)
+    return project.views.what_if.map and _has_map(project)
 
 
 def main_stage(project: Project) -> Stage:

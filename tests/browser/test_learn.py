@@ -122,7 +122,7 @@ def test_a_chain_opens_on_prediction_and_any_policy_can_be_predicted(page, serve
     visit(page, f"{server}/learn?example=student")
     choose_method(page, "Monte Carlo prediction")
     choose(page, "Policy to predict", "Study")
-    expect(headline(page)).to_have_text("Monte Carlo prediction values the start at 6; exactly, it is 6")
+    expect(headline(page)).to_have_text("Monte Carlo prediction values Study at 6; exactly, it is 6")
     open_more(page, "One update")
     expect(page.locator('[data-name="Weights"]')).to_contain_text("V after")
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import go_to, headline
+from tests.browser.harness import go_to, headline, press
 from tests.browser.modelling import Editor
 
 
@@ -57,6 +57,16 @@ def test_a_mend_clicked_while_a_cell_is_being_typed_mends_what_was_typed(editor)
     editor.cell(1, "Probability").fill("0.6")
     editor.root.get_by_role("button", name="Scale to 1").dblclick()
     assert editor.rows() == ["s|a|t|0.5", "s|a|u|0.5", "t|a|s|0.5"]
+
+
+def test_present_shows_a_problem_until_it_is_mended(editor):
+    editor.type_rows("s|run|t|0.5")
+    editor.saved()
+    press(editor.page, "Present")
+    expect(editor.table.first).to_be_hidden()
+    expect(editor.problems.get_by_text("add up to 0.5")).to_be_visible()
+    editor.press("Scale to 1")
+    expect(editor.problems).to_be_hidden()
 
 
 def test_a_double_click_deletes_one_row(editor):

@@ -104,6 +104,17 @@ def test_where_nothing_was_learned_no_action_is_drawn(initial_value):
     panels = list(learning_stage(project.draft, run, review(run), settings).panels())
     scene = next(panel for panel in panels if panel.kind == "scene")
     assert [sum(b64decode(frame["policy"])) for frame in scene.content["scene"]["frames"]] == [0, 100]
+    greedy = next(panel for panel in panels if panel.name == "Policy").content
+    shown = [greedy["wording"][level] for level in b64decode(at_frame(greedy["frames"], -1)["levels"])]
+    assert set(shown) == {"25", "100", "·"} and shown.count("100") == 1
+
+
+@pytest.mark.parametrize("changes", [{}, {"steps": 3}, {"trace": 0.5}])
+def test_prediction_names_its_policy_and_looks_back_only_when_set_to(changes):
+    project, settings = examples.project("student"), replace(SHORT, **changes)
+    run = learn(project.mdp, 0.9, "td-prediction", settings=settings)
+    assert " values Uniform at " in headline(learning_stage(project.draft, run, review(run), settings))
+    assert ("With n steps" in to_json(update_stage(one_update(run), "")).decode()) == bool(changes)
 
 
 def test_a_sure_action_is_100_percent_beside_a_mix_and_a_nearly_sure_one_is_not():

@@ -3,11 +3,16 @@
 import html
 from dataclasses import replace
 
+import numpy as np
+import pytest
 from pytest import approx
 
-from mdpcore import evaluate, parameter_curves, parameter_regions, policy_map, solve
+from mdpcore import evaluate, examples, parameter_curves, parameter_regions, policy_map, solve
 from mdpcore.figures import report
-from mdpcore.figures.stage import spans
+from mdpcore.figures.charts.axes import Axis
+from mdpcore.figures.charts.curves import Curve, Track, curve_chart
+from mdpcore.figures.stage import spans, to_json
+from pages.what_if import page as what_if
 from tests.pages.test_stages import printed, shown
 from tests.project.scripts.test_scripts import scripted
 
@@ -55,6 +60,39 @@ def test_discount_compares_endless_totals_per_step():
 def test_nothing_is_tried_or_hides_between_steps():
     assert policy_map(QUEUE, "limit", 0, 2).values.tolist() == [0, 1, 2]
     assert parameter_regions(QUEUE, "limit", 0, 2, 0.9).complete
+
+
+@pytest.mark.parametrize(
+    ("project", "name", "mapped"),
+    [
+        (QUEUE, "limit", False),
+        (scripted(QUEUE.draft.script + "cost(limit)"), "limit", True),
+        (examples.project("short-corridor"), "p", False),
+        (examples.project("bridge"), "slip", True),
+    ],
+)
+def test_only_a_parameter_that_changes_the_model_has_a_map(project, name, mapped):
+    project = project.with_view("what-if", parameter=name, map=True)
+    assert ("Map" in [panel.name for panel in shown(project, "what-if").panels()]) == mapped
+    assert ("Curves" in str(what_if.controls(project))) == mapped
+
+
+def test_a_limit_is_written_only_where_it_is_true_of_every_curve_that_leaves_there():
+    def limits(*ends):
+        track = Track(Axis("discount", 0, 1), np.array([0, 0.5, 0.99, 1]), np.arange(4), 0.5, 0.5)
+        chart = curve_chart(track, [Curve("P", np.array([0, 1, *end]), "learned") for end in ends])
+        return [(label.lines[0], label.point[1] > 0) for label in chart["labels"] if label.point]
+
+    rises, falls, turns = (100, np.inf), (-100, -np.inf), (50, -np.inf)
+    assert limits(rises, falls) == [("to ∞", True), ("to −∞", False)]
+    assert limits(rises, turns) == []
+
+
+def test_the_gamblers_stakes_are_ticked_at_round_numbers():
+    plot = next(
+        panel for panel in shown(examples.project("gambler"), "solve").panels() if panel.kind == "chart"
+    )
+    assert '"ticktext":["stake 10","stake 20","stake 30","stake 40","stake 50"]' in to_json(plot).decode()
 
 
 def test_a_notebook_shows_the_best_policy_and_no_map_of_endless_values():

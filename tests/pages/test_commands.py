@@ -116,6 +116,12 @@ def test_a_start_that_moves_is_remarked_on():
     assert heard(world(), painted([1, 1], "start")) == []
 
 
+def test_a_start_that_is_being_renamed_is_not_remarked_on():
+    project, step = Project(draft_of("a||b;b||a")), {"kind": "set_cells", "ids": [0], "column": "state"}
+    assert heard(project, step | {"text": "home"}) == []
+    assert 'The start is now "b"' in heard(project, step | {"text": "b"})[0]
+
+
 def test_a_policy_outlasts_an_exit_painted_on_its_way():
     before = world(goals_pay_on_exit=True)
     blocked = apply(before, [painted([1, 0], "goal")])

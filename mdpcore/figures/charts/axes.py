@@ -70,7 +70,7 @@ class Axis:
         left, right = self.span
         if self.scale == "horizon":
             return np.array([round(1 - float(f"{rest:.2g}"), 12) for rest in 1 - self.samples(count)])
-        step = _round_step((right - left) / count)
+        step = round_step((right - left) / count)
         return self.value_at(_multiples(step, left, right))
 
     def ticks(self) -> tuple[Floats, list[str]]:
@@ -81,7 +81,7 @@ class Axis:
             places = np.log10(horizons)
         else:
             places = _multiples(
-                0.25 if (left, right) == (0, 1) else _round_step((right - left) / 6), left, right
+                0.25 if (left, right) == (0, 1) else round_step((right - left) / 6), left, right
             )
         places = places[(places > left - 1e-9) & (places < right + 1e-9)]
         shown = 10**places if self.scale == "horizon" else places
@@ -114,7 +114,7 @@ def _said(scale: AxisScale, dial: str, value: float) -> str:
     return Axis(scale, value, value, dial).say(value)
 
 
-def _round_step(least: float) -> float:
+def round_step(least: float) -> float:
     unit = 10.0 ** math.floor(math.log10(least))
     return unit * next(factor for factor in (1, 2, 5, 10) if factor * unit >= least * (1 - 1e-9))
 

@@ -44,6 +44,15 @@ class Ring:
 
 
 @dataclass(frozen=True)
+class Exit:
+    """Where a curve leaves the chart, by the top or the bottom."""
+
+    place: float
+    edge: float
+    last_value: float
+
+
+@dataclass(frozen=True)
 class Stretch:
     """One region of the band. Without a `colour` it is grey."""
 
@@ -91,12 +100,12 @@ def curve_chart(
     bottom, top = _y_range(track, curves, rings)
     rings = [ring for ring in rings if axis.low <= ring.at <= axis.high and bottom <= ring.value <= top]
     rings = list({ring.title + ring.detail: ring for ring in rings}.values())
-    traces, ends = [], []
+    traces, exits = [], []
     curves = sorted(curves, key=lambda curve: curve.colour != HALO)
     for curve in curves:
-        trace, end = _trace(track, curve, bottom, top)
+        trace, leaving = _trace(track, curve, bottom, top)
         traces.append(trace)
-        ends += end
+        exits += leaving
     ring_places = axis.place([ring.at for ring in rings])
     hollow = {"size": 14, "color": colour("page"), "line": {"width": 2.5, "color": colour("text")}}
     notes = [escape(f"{ring.title} {ring.detail}") for ring in rings]
@@ -112,20 +121,24 @@ def curve_chart(
     ]
     ticks, tick_texts = axis.ticks()
     title = plots.label(ticks[:2].mean(), 0, escape(axis.title), yref="paper", yanchor="top", yshift=-5)
+    title, under = title | {"name": "x title"}, 70 if band else 34
+    if axis.scale == "parameter":  # among the ticks, a bare name would read as one of them
+        title, under = title | {"name": "", "xref": "paper", "x": 0.5, "yshift": 2 - under}, under + 22
     boxes, names, hotspots = _band(axis, band)
+    limits = _infinity_label(exits, top, math.inf) + _infinity_label(exits, bottom, -math.inf)
     return plots.chart(
         traces,
         cursor,
         hotspots,
-        [*sorted(ends, key=lambda end: end.point or ())[-1:], *_labels(axis, curves, rings, top - bottom)],
+        [*limits, *_labels(axis, curves, rings, top - bottom)],
         names,
         xaxis=plots.x_axis(
             range=axis.span, tickvals=ticks, ticktext=tick_texts, tickangle=0, automargin=False
         ),
         yaxis=plots.y_axis(range=[bottom, top]),
         shapes=drops + boxes,
-        annotations=[title | {"name": "x title"}],
-        margin={"l": 30, "r": 36, "t": 34, "b": 70 if band else 34},
+        annotations=[title],
+        margin={"l": 30, "r": 36, "t": 34, "b": under},
     )
 
 
@@ -159,8 +172,8 @@ def _y_range(track: Track, curves: Sequence[Curve], rings: Sequence[Ring]) -> tu
     return low - spread / 14, high + spread / 14
 
 
-def _trace(track: Track, curve: Curve, bottom: float, top: float) -> tuple[Json, list[Label]]:
-    """The curve and, if it leaves the chart on its way to infinity, the words that say so."""
+def _trace(track: Track, curve: Curve, bottom: float, top: float) -> tuple[Json, list[Exit]]:
+    """The curve, and its exit if it leaves the chart."""
     axis, seen = track.axis, track.in_sight
     x, y = axis.place(track.points[seen]), np.where(np.isfinite(curve.values), curve.values, np.nan)[seen]
     x, y = _short(x, *axis.span), _short(y, bottom, top)
@@ -176,9 +189,15 @@ def _trace(track: Track, curve: Curve, bottom: float, top: float) -> tuple[Json,
     if curve.colour != HALO:
         head = {"symbol": "arrow", "angleref": "previous", "size": [0] * (last + 1) + [16], "opacity": 1}
         trace |= {"mode": "lines+markers", "marker": head | {"line": {"width": 0}, "standoff": 0}}
-    if not np.isinf(curve.values[-1]):
-        return trace, []
-    return trace, [Label([f"to {words.number(curve.values[-1])}"], point=(leaving, edge))]
+    return trace, [Exit(leaving, edge, curve.values[-1])]
+
+
+def _infinity_label(exits: Sequence[Exit], edge: float, limit: float) -> list[Label]:
+    """By the last curve to leave by that edge, if all that do are on their way to that limit."""
+    there = [each for each in exits if each.edge == edge]
+    if {each.last_value for each in there} != {limit}:
+        return []
+    return [Label([f"to {words.number(limit)}"], point=(max(each.place for each in there), edge))]
 
 
 def _short(values: Floats, low: float, high: float) -> Floats:

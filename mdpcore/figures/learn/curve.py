@@ -28,12 +28,17 @@ def target_name(scored: Review) -> str:
 
 
 def count_axis(first: float, last: float, unit: str) -> Json:
-    """A log axis with ticks at the powers of ten. The last tick names the unit."""
-    low, high = math.log10(first), math.log10(max(last, 2 * first))
+    """A log axis with ticks at the powers of ten. The last tick with room for it names the unit.
+
+    >>> [count_axis(0.5, last, "episode")["ticktext"] for last in (1, 2, 500)]
+    [['1 episode'], ['1 episode', '2'], ['1', '10', '100 episodes']]
+    """
+    low, high = math.log10(first), math.log10(max(last, 2 * first, 2))
     ticks = [10**power for power in range(math.ceil(low), math.floor(high) + 1)]
-    ticks = ticks if len(ticks) > 1 else sorted({int(first), int(last)})
+    ticks = ticks if len(ticks) > 1 else sorted({math.ceil(first), int(last)})
     texts = [f"{tick:,}".replace(",000,000", "M").replace("0,000", "0k") for tick in ticks]
-    texts[-2 if len(ticks) > 1 and ticks[-1] * 2 > last else -1] += f" {unit}"
+    named = -2 if len(ticks) > 1 and ticks[-1] * 2 > last else -1
+    texts[named] += f" {unit}{'s' * (ticks[named] > 1)}"
     span = [low - 0.01 * (high - low), high + 0.02 * (high - low)]
     return plots.x_axis(type="log", range=span, tickvals=ticks, ticktext=texts, tickangle=0, automargin=False)
 
@@ -106,7 +111,7 @@ def curve_panel(run: Run, scored: Review) -> Panel:
     figure = plots.chart(
         [*traces, plots.line(x, y, "learned")],
         Cursor(x, [Dot(y, "learned")]),
-        xaxis=count_axis(x[0], x[-1], f"{unit}s"),
+        xaxis=count_axis(x[0], x[-1], unit),
         yaxis=y_axis,
         labels=labels,
         margin=TIGHT,

@@ -32,8 +32,10 @@ MOST_STATES = 200  # on the chart
 MOST_NAMED = 21
 
 
-def prediction_stage(draft: Draft, run: Run, scored: Review, call: str, focus: str | None = None) -> Stage:
-    """`call` is the Python that gives `run`."""
+def prediction_stage(
+    draft: Draft, run: Run, scored: Review, call: str, policy: str, focus: str | None = None
+) -> Stage:
+    """`call` is the Python that gives `run`, and `policy` names the policy that it values."""
     mdp, frames = run.mdp, range(len(run.snapshots))
     marked = [mdp.index[focus]] if focus is not None else None
     overlays = [Overlay(values=run.values_at(at), marked=marked) for at in frames]
@@ -53,7 +55,10 @@ def prediction_stage(draft: Draft, run: Run, scored: Review, call: str, focus: s
     left = [_values_panel(run, scored), text_panel([aids_line(run)], aside=True)]
     right = [picture, _error_panel(run, scored), scrubber_panel(seconds=0.15)]
     return Stage(
-        _headline(run, scored), [Column(46, left), Column(54, right)], frames_of(run), ByFrame(snippets)
+        _headline(run, scored, policy),
+        [Column(46, left), Column(54, right)],
+        frames_of(run),
+        ByFrame(snippets),
     )
 
 
@@ -62,13 +67,14 @@ def picture_share(draft: Draft) -> float:
     return 1.7 if has_grid(draft) or draft.mdp.variables else 1.15
 
 
-def _headline(run: Run, scored: Review) -> Rich:
+def _headline(run: Run, scored: Review, policy: str) -> Rich:
     name, error = run.record.title, scored.errors[-1]
     if not np.isfinite(error):
         return f"{name} cannot settle, since some values are endless or too large. Use a γ below 1"
     learned = words.amount(run.mdp.start @ run.values_at(-1), run.mdp.costs, 3)
     exact = words.amount(scored.reached, run.mdp.costs, 3)
-    return [f"{name} values the start at ", Span(learned, "learned"), f"; exactly, it is {exact}"]
+    valued = policy if run.mdp.choosing.size else "the start"
+    return [f"{name} values {valued} at ", Span(learned, "learned"), f"; exactly, it is {exact}"]
 
 
 def _values_panel(run: Run, scored: Review) -> Panel:
@@ -112,7 +118,7 @@ def _error_panel(run: Run, scored: Review) -> Panel:
     figure = plots.chart(
         [plots.line(x, errors, "learned")],
         Cursor(x, [Dot(errors, "learned")]),
-        xaxis=count_axis(x[0], x[-1], "episodes"),
+        xaxis=count_axis(x[0], x[-1], "episode"),
         yaxis=fitted_axis(np.append(errors, 0))[0],
         margin=TIGHT,
     )

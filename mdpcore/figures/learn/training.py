@@ -42,13 +42,14 @@ def learning_stage(
     focus: str | None = None,
     temperature: float | None = None,
     policy: str | None = None,
+    policy_name: str = "Uniform",
 ) -> Stage:
     """`settings` are those that the run was given. `temperature` is for the softmax of Q.
 
     `policy` is the Python for the policy whose values were predicted, unless that was the uniform one.
     """
     if scored.predicts:
-        return prediction_stage(draft, run, scored, learn_call(run, settings, policy), focus)
+        return prediction_stage(draft, run, scored, learn_call(run, settings, policy), policy_name, focus)
     heatmaps = _heatmaps(run, scored, focus, temperature)
     mdp, frames = run.mdp, range(len(run.snapshots))
     marked = [mdp.index[focus]] if focus is not None else None
@@ -83,6 +84,12 @@ def learning_stage(
         frames_of(run),
         ByFrame(snippets),
     )
+
+
+def _chances(run: Run, at: int) -> Floats:
+    """The policy at that snapshot, with an even tie in each choice that `_arrows` leaves blank."""
+    mdp, arrows = run.mdp, _arrows(run, at)
+    return np.where(mdp.per_state(np.add, arrows)[mdp.pair_states] > 0, arrows, run.first.probabilities)
 
 
 def _arrows(run: Run, at: int) -> Floats:
@@ -185,19 +192,17 @@ def _heatmaps(run: Run, scored: Review, focus: str | None, temperature: float | 
     last = _target_tab(sheet, scored) | rewards_tab(apart)
     rare = [run.rarely_visited(at) for at in frames]
     weights = [snapshot.weights for snapshot in run.snapshots]
-
-    def policies(at_temperature: float | None) -> list[Floats]:
-        return [run.policy_at(at, at_temperature).probabilities for at in frames]
-
+    policies = [_chances(run, at) for at in frames]
     if run.record.learns != "Q":
-        return tabs_panel(softmax_tabs(sheet, policies(None), weights, rare) | last)
+        return tabs_panel(softmax_tabs(sheet, policies, weights, rare) | last)
     temperature = temperature or usual_temperature(run)
+    soft = [run.policy_at(at, temperature).probabilities for at in frames]
     learned_at = run.tuning.gamma
     q_title = f"Q at γ = {words.discount(learned_at)}" if run.gamma - learned_at > 1e-4 else "Learned Q"
     softened = f"Softmax of Q/{words.number(temperature)}, %"
     tabs = {
-        "Greedy": policy_heatmap(sheet, policies(None), rare, title="Greedy policy, %", name="Policy"),
-        "Softmax": policy_heatmap(sheet, policies(temperature), rare, title=softened, name="Softmax of Q"),
+        "Greedy": policy_heatmap(sheet, policies, rare, title="Greedy policy, %", name="Policy"),
+        "Softmax": policy_heatmap(sheet, soft, rare, title=softened, name="Softmax of Q"),
         "Q": number_heatmap(sheet, weights, "Q", words.sign(mdp.costs), 1, rare, title=q_title, name="Q"),
     }
     return tabs_panel(tabs | last)

@@ -11,13 +11,15 @@ from mdpcore import words
 from mdpcore.figures.charts.heatmap import row_name
 from mdpcore.figures.stage import Column, Panel, Row, Span, Stage, table_panel, text_panel
 from mdpcore.learning import Method, Update, method_named
+from mdpcore.learning.lookback import LOOKBACK_RULE
 
 MOST_ROWS = 120
 
 
 def update_stage(update: Update, snippet: str) -> Stage:
     mdp, method = update.policy_before.mdp, method_named(update.method)
-    rules = list(method.rule)
+    looks_back = update.tuning.steps > 1 or update.tuning.trace
+    rules = [line for line in method.rule if looks_back or line != LOOKBACK_RULE]
     if not method.bootstraps and not all(path.ended for path in update.paths):
         rules.append("A return that is cut off is just shorter.")
     if update.tuning.entropy:

@@ -1,5 +1,6 @@
 """The Solve page's stages: values on the picture, against the state, and in tables."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,6 +10,7 @@ import pandas as pd
 from mdpcore import words
 from mdpcore.arrays import Flags, Floats, Ints
 from mdpcore.figures.charts import plots
+from mdpcore.figures.charts.axes import round_step
 from mdpcore.figures.policy_words import FEW_STATES, numbering
 from mdpcore.figures.scene import Overlay, build_scene
 from mdpcore.figures.solve.backup import Backup, Step
@@ -89,6 +91,12 @@ def _stepper(steps: Sequence[Step]) -> list[Panel]:
     return [scrubber_panel(labels, seconds=max(0.1, min(0.8, 8 / len(steps))))] if steps[1:] else []
 
 
+def _ticked(actions: Sequence[str]) -> slice:
+    """Six at most, and at round numbers where the actions count up, as in "stake 1", "stake 2"."""
+    stride, first = int(round_step(max(1, len(actions) / 6))), re.search(r"\d{1,9}$", actions[0])
+    return slice(-int(first[0]) % stride if first else 0, None, stride)
+
+
 def _plot(mdp: MDP, working: SolveSteps, word: str, numbered: Floats, title: ByFrame) -> Panel:
     """Value above and action below, against the states' numbers. `word` is what those count."""
     acting = np.flatnonzero(~mdp.ends & np.isfinite(numbered))
@@ -98,7 +106,7 @@ def _plot(mdp: MDP, working: SolveSteps, word: str, numbered: Floats, title: ByF
     names = plots.y_axis(domain=[0, 0.4], zeroline=False, nticks=4)
     if len(actions) <= 6 or not np.isfinite(actions).all():
         actions = np.argsort(np.argsort(actions, kind="stable")).astype(np.float64)
-        every = slice(None, None, -(-len(actions) // 6))
+        every = _ticked(mdp.actions)
         named = {"tickvals": actions[every], "ticktext": list(map(plots.escape, mdp.actions[every]))}
         names |= {**named, "range": [-0.5, len(actions) - 0.5]}
     sign, token = words.sign(mdp.costs), "policy-0" if working.colour == "text" else working.colour

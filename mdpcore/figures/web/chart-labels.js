@@ -2,7 +2,7 @@
 // `view` has the plot's `width` and `height`, `point(x, y)` from axis units, `measure`, and the `margin` on its right.
 
 import { along, hits, room, square, touchesAny } from "./chart-room.js";
-import { shape } from "./scene/dom.js";
+import { rect, shape } from "./scene/dom.js";
 
 const LINE = 1.15; // a line's height, in ems
 const SMALLER = 0.8; // the size that is tried where the full one finds no room
@@ -42,12 +42,14 @@ export function write({ lines: whole, colour, size, bold }, anchors, space, { me
   const attempts = [[whole, size], [whole, size * SMALLER], ...(whole.length > 1 ? [[whole.slice(0, 1), size * SMALLER]] : [])];
   for (const [lines, font] of attempts) {
     const width = Math.max(...lines.map((line) => measure(line, font))) + 4;
-    const { box, leader } = space.place({ width, height: lines.length * font * LINE }, anchors, preferences) ?? {};
+    const { box, leader, ruled } = space.place({ width, height: lines.length * font * LINE }, anchors, preferences) ?? {};
     if (!box) continue;
     const baseline = (at) => box.y - box.height / 2 + (at * LINE + 0.9) * font;
     const text = (line, at) => shape("text", { x: box.x, y: baseline(at), "font-size": font, "font-weight": bold && !at ? 600 : 400 }, line);
     const lead = leader && shape("line", { x1: leader[0].x, y1: leader[0].y, x2: leader[1].x, y2: leader[1].y });
-    return [shape("g", { class: "mdp-chart-label", style: `color: var(--mdp-${colour})` }, [lead, ...lines.map(text)])];
+    // A rule breaks off behind the words.
+    const backing = ruled && rect(box.x - width / 2, box.y - box.height / 2, width, box.height, { style: paint("page") });
+    return [shape("g", { class: "mdp-chart-label", style: `color: var(--mdp-${colour})` }, [backing, lead, ...lines.map(text)])];
   }
   return [];
 }

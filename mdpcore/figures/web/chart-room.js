@@ -97,7 +97,7 @@ export function room(bounds, { isInked, isRuled }, written = []) {
           const [crossed, led] = [path.slice(2).filter(isInked).length, gap > LONGEST_WITHOUT_LEADER];
           const misleads = !led && Boolean(isRival?.({ ...box, width: box.width + 4 * gap, height: box.height + 4 * gap }));
           const full = anchor.price + price + 2 * crossed + CROSSING_PRICE * ((crossed > 0) + misleads + 2 * isRuled(box));
-          if (full < best.price) best = { price: full, box, path: led ? path : [], leader: led && [start, end] };
+          if (full < best.price) best = { price: full, box, path: led ? path : [], leader: led && [start, end], ruled: isRuled(box) };
         }
       }
       if (!best.box) return undefined;

@@ -35,20 +35,28 @@ def declare(draft: Draft, name: str, value: Fraction, is_chance: bool) -> Draft:
 @lru_cache(maxsize=1)  # each problem of a draft asks
 def unknown_names(draft: Draft) -> Mapping[str, bool]:
     """The names that the numbers use and no parameter has, and whether each stands in a probability."""
-    rules = draft.rules
-    marks = [text for state in draft.states.values() for text in (state.start, state.reward)]
-    others = pd.Series([*marks, rules.step_reward, rules.goal_reward, rules.barrier_reward], dtype="str")
     found: dict[str, bool] = {}
-    for cells, is_chance in (
-        (draft.rows["probability"], True),
-        (draft.rows["reward"], False),
-        (others, False),
-    ):
+    for cells, is_chance in _number_cells(draft):
         for text in cells[cells.str.contains(r"[^-+.,/%0-9]")].unique()[: numbers.MOST_WRONG]:
             for name in names_in(text):
                 if name not in draft.parameters:
                     found.setdefault(name, is_chance)
     return found
+
+
+def _number_cells(draft: Draft) -> list[tuple["pd.Series[str]", bool]]:
+    """Each group of them, and whether it holds probabilities."""
+    rules = draft.rules
+    marks = [text for state in draft.states.values() for text in (state.start, state.reward)]
+    others = pd.Series([*marks, rules.step_reward, rules.goal_reward, rules.barrier_reward], dtype="str")
+    return [(draft.rows["probability"], True), (draft.rows["reward"], False), (others, False)]
+
+
+def in_numbers(draft: Draft, name: str) -> bool:
+    """Whether any number of a table's model uses that parameter."""
+    return any(
+        name in text and uses(text, name) for cells, _ in _number_cells(draft) for text in cells.unique()
+    )
 
 
 def names_in(text: str) -> list[str]:

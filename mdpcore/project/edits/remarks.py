@@ -7,7 +7,7 @@ from mdpcore.errors import quoted
 from mdpcore.project.draft import Draft
 from mdpcore.project.edits.actions import Actions, actions_of, touched_states
 from mdpcore.project.edits.policies import taken_actions
-from mdpcore.project.edits.renaming import renamed_states
+from mdpcore.project.edits.renaming import born_states, renamed_states
 from mdpcore.project.edits.states import starts
 from mdpcore.project.project import Project
 
@@ -25,6 +25,8 @@ def _on_start(old: Draft, new: Draft, renamed: Mapping[str, str]) -> list[str]:
     if not was or not now or was == set(now):
         return []
     if not new.state(now[0]).start:
+        if born_states(old, new).get(now[0]) in was and not old.state(min(was)).start:
+            return []  # the first row's state is being renamed, a cell at a time
         return [f"The start is now {quoted(now[0])}, the first row's state, since no state is marked as one."]
     # The user chose it, if a state was marked or a mark was merely taken off.
     lost = [name for name in was - set(now) if name not in new.states or new.states[name].goal]

@@ -10,7 +10,7 @@ const MOST_HIT_CELLS = 2500;
 const SMALLEST_TYPE = 9.5; // on the screen, as are the next three
 const SMALLEST_RULED_CELL = 7;
 const SMALLEST_TAGGED_CELL = 26;
-const SMALLEST_NAMED_CELL = 90;
+const SMALLEST_NAMED_CELL = 76;
 
 const centreOf = ([row, column]) => ({ x: (column + 0.5) * CELL, y: (row + 0.5) * CELL });
 const square = ([row, column], inset = 0, across = 1) =>
