@@ -13,6 +13,7 @@ from mdpcore.model.mdp import MDP
 NEARLY_ONE = 1 - 1e-6  # stands in for γ = 1 where an exact method's equations would have no solution
 Q_NEARLY_ONE = 0.999  # likewise for adaptive Q, where a free loop would keep an overestimate for ever
 EPISODES, MOVES, BATCH = 400_000, 4_000_000, 128  # for a small model; `effort` multiplies them
+FEW_PAIRS = 16
 RANDOM_LIMIT = 5  # moves after a random start, where learned values stand in for the rest
 
 
@@ -102,7 +103,9 @@ def tune(mdp: MDP, gamma: float, method: Method, settings: Settings) -> Tuning:
     if gamma == 1 and (method.exact or (learns_q and adaptive)):
         gamma = NEARLY_ONE if method.exact else Q_NEARLY_ONE
     short = adaptive and method.bootstraps and steps == 1 and not trace
-    least_effort = 4 if adaptive and not method.bootstraps else 1  # whole returns are noisy
+    # Whole returns are noisy. That matters little to a few weights which are pushed into a corner.
+    easy = method.learns == "θ" and len(mdp.pair_states) <= FEW_PAIRS and not (noisy or settings.entropy)
+    least_effort = 4 if adaptive and not method.bootstraps and not easy else 1
     moves = MOVES * max(effort(mdp), least_effort)
     return Tuning(
         gamma=gamma,
