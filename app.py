@@ -15,7 +15,7 @@ from pages.model import page as model
 from pages.paths import page as paths
 from pages.solve import page as solve
 from pages.ui.controls import policy_choice, policy_editor, sections
-from pages.ui.server import assets, startup, waiting
+from pages.ui.server import assets, startup, turns, waiting
 from pages.ui.shell import bar, messages, navigation, presenting, problems
 from pages.ui.sync import channel, choices, keeping, session
 from pages.what_if import page as what_if
@@ -33,6 +33,7 @@ CHOICES: tuple[channel.Choice, ...] = (
 FILE = os.environ.get("MDP_FILE")  # the model that each visit starts with; `mdpcore FILE` sets it
 
 
+@turns.in_turn()
 def main() -> None:
     st.set_page_config(page_title="MDP Explorer", page_icon=assets.ICON, layout="wide")
     page = navigation.choose(PAGES)

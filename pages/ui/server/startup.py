@@ -14,6 +14,8 @@ from pages.ui.server import internals
 from pages.ui.server.worker import Worker
 from pages.ui.warming import warm_up
 
+COLLECT_AFTER = 20_000  # new objects; at Python's own 700, collections take a tenth of a full hall's time
+
 
 class _NotCompiled(BaseException):
     pass
@@ -40,6 +42,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # The libraries' objects live for good. Left out of collections, they cannot make one stall the server.
     gc.collect()
     gc.freeze()
+    gc.set_threshold(COLLECT_AFTER)
     if os.environ.get("MDP_OPEN_BROWSER"):
         internals.open_browser(f"http://localhost:{st.get_option('server.port')}")
     yield

@@ -6,10 +6,12 @@ from typing import Any
 
 import streamlit as st
 
+from pages.ui.server import turns
 from pages.ui.server.jobs import Job
 
 QUIET_SECONDS = 0.5  # shorter waits show nothing
 LOOK_SECONDS = 0.1
+BRIEF_SECONDS = 0.005
 _AGAIN = "again"
 
 
@@ -45,6 +47,8 @@ def _button(name: str, label: str) -> str:
 def watch(job: Job) -> Any:
     """The job's outcome. Streamlit ends this wait by raising, once the visitor acts or leaves."""
     shown, since = "", time.monotonic()
+    if wait([job.future], BRIEF_SECONDS).not_done:
+        turns.pass_on()
     while wait([job.future], LOOK_SECONDS).not_done:
         place = st.session_state["job-place"]  # any use of the session lets Streamlit end the run
         if time.monotonic() - since > QUIET_SECONDS and (line := _line(job)) != shown:
