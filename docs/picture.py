@@ -6,8 +6,15 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from tests.browser.harness import go_to, launch_chromium, serve, visit
+from tests.browser.harness import launch_chromium, serve, visit
 from tests.browser.stages import chart_point
+
+SCREENS = (
+    "/?example=shortest-path",
+    "/learn?example=shortest-path",
+    "/learn?example=cliff-walk&slide=1",
+    "/?example=car-rental",
+)
 
 
 def frame(page: Page, milliseconds: int) -> tuple[Image.Image, int]:
@@ -26,10 +33,9 @@ def main() -> None:
             page.mouse.move(*chart_point(page, hundredths / 100))
             frames.append(frame(page, 1500 if hundredths == 50 else 250))
         page.mouse.up()
-        visit(page, f"{address}/?example=shortest-path")
-        frames.append(frame(page, 2500))
-        go_to(page, "Learn")
-        frames.append(frame(page, 3000))
+        for screen in SCREENS:
+            visit(page, address + screen)
+            frames.append(frame(page, 3000))
     (first, *others), durations = zip(*frames, strict=True)
     path = Path(__file__).with_name("picture.png")
     first.save(path, save_all=True, append_images=others, duration=list(durations), optimize=True)
