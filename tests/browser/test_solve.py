@@ -36,7 +36,7 @@ def test_a_horizon_is_tabulated_by_steps_left(page, server):
     expect(headline(page)).to_have_text("The optimum is worth 3.28 from the start over 3 steps")
     page.keyboard.press("Escape")
     page.get_by_text("By steps left").click()
-    expect(page.locator(".st-key-steps tbody tr").first).to_have_text("HE 1CE 2.5CE 3.31")
+    expect(page.locator(".st-key-steps tbody tr").first).to_have_text("HE: 1CE: 2.5CE: 3.31")
 
 
 def test_endless_rewards_are_shown_with_their_rate(page, server):

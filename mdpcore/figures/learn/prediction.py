@@ -29,7 +29,7 @@ from mdpcore.learning import Review, Run
 from mdpcore.project.draft import Draft
 
 MOST_STATES = 200  # on the chart
-MOST_NAMED = 21
+MOST_NAMED, SOME_NAMED = 21, 10
 
 
 def prediction_stage(
@@ -83,7 +83,7 @@ def _values_panel(run: Run, scored: Review) -> Panel:
     shown = acting[np.linspace(0, len(acting) - 1, min(len(acting), MOST_STATES)).astype(np.int64)]
     learned = [sign * run.values_at(at) for at in range(len(run.snapshots))]
     exact, x = sign * scored.exact, np.arange(len(shown))
-    named = x[:: -(-len(x) // MOST_NAMED) or 1]
+    named = x if len(x) <= MOST_NAMED else x[:: -(-len(x) // SOME_NAMED)]
     figure = plots.chart(
         [
             plots.dots(x, exact[shown], "text", 14 if len(x) <= MOST_NAMED else 7, hollow=True),
