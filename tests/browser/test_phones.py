@@ -1,10 +1,9 @@
 """The app on a phone, in a browser that is too old, and inside another page."""
 
-import urllib.request
-
 import pytest
 from playwright.sync_api import expect
 
+from pages.ui.server.assets import styles
 from tests.browser.harness import headline, open_model, settle, visit
 from tests.browser.labels import touching, unnamed
 
@@ -46,14 +45,13 @@ def test_the_drawer_closes_on_a_page_whose_labels_stand_clear(phone, server, exa
 
 
 def test_an_old_browser_is_told_so_though_no_script_runs(new_page, server):
-    asked = urllib.request.Request(f"{server}/learn", headers={"Accept": "text/html"})
-    with urllib.request.urlopen(asked) as reply:
-        source = reply.read().decode()
     page = new_page(java_script_enabled=False)
     notice = "getComputedStyle(document.documentElement, '::before').content"
-    page.set_content(source)
+    page.goto(f"{server}/learn")
     assert page.evaluate(notice) == "none"
-    page.set_content(source.replace("1lh", "1unknown"))
+    as_if_old = styles().replace(b"1lh", b"1unknown")
+    page.route("**/styles.css", lambda route: route.fulfill(body=as_if_old, content_type="text/css"))
+    page.reload()
     assert "too old" in page.evaluate(notice)
 
 
