@@ -47,14 +47,15 @@ def first_answers() -> Iterator[list[str]]:
 
 
 def first_start(browser: Browser, port: int, began: float, *wanted: str) -> list[str]:
-    """When the server answers, and when its first page shows all those elements."""
+    """When the server answers, and when its first page shows each of those elements."""
     wait_until_up(f"http://127.0.0.1:{port}/_stcore/health")
-    answered = time.perf_counter() - began
+    times = [duration(time.perf_counter() - began)]
     with browser.new_page() as page:
         page.goto(f"http://127.0.0.1:{port}/?example=shortest-path", wait_until="commit")
         for selector in wanted:
             page.wait_for_selector(selector, timeout=300_000)
-        return [duration(answered), duration(time.perf_counter() - began)]
+            times.append(duration(time.perf_counter() - began))
+        return times
 
 
 def first_visit(browser: Browser, address: str, *wanted: str, only_gzip: bool = False) -> list[str]:
@@ -80,14 +81,14 @@ def pages(browser: Browser, clone: Path) -> None:
     port, plain_port = free_port(), free_port()
     began = time.perf_counter()
     with running(start_app(port, "--logger.hideWelcomeMessage=true", root=clone)) as server:
-        ours = first_start(browser, port, began, HEADLINE, DIAGRAM)
+        ours = first_start(browser, port, began, DIAGRAM, HEADLINE)
         until(lambda: not psutil.Process(server.pid).children())
         ours.append(duration(time.perf_counter() - began))
         began = time.perf_counter()
         with running(plain_page.start(plain_port)):
             plain = first_start(browser, plain_port, began, CHART)
-            header = ["App", "Answers", "First page", "All compiled"]
-            print_table("A fresh clone's first start", header, [["Ours", *ours], ["Plain page", *plain, ""]])
+            header = ["App", "Answers", "Picture", "Headline", "All compiled"]
+            print_table("A fresh clone's first start", header, [["Ours", *ours], ["Plain page", *plain, "", ""]])
             size, chart = first_visit(browser, f"http://127.0.0.1:{plain_port}/?example=shortest-path", CHART)
         discount = browser, f"http://127.0.0.1:{port}/discount", HEADLINE, DIAGRAM, CHART
         rows = [

@@ -9,6 +9,7 @@ from mdpcore.figures.stage import Column, Stage, scene_panel
 from mdpcore.planning import solve
 from mdpcore.project import Project
 from pages.model import editor_data, importing, scripting
+from pages.ui.server import putting_off, startup
 from pages.ui.server.compute import compute, remember
 from pages.ui.shell import stage
 from pages.ui.shell.navigation import Page
@@ -33,6 +34,9 @@ def _path(project: Project) -> tuple[int, ...]:
     """The outcomes of the path that the headline names."""
     mdp = project.draft.checked.mdp
     if mdp and project.horizon is None and mdp.rewards.any() and len(mdp.rewards) <= MOST_AT_ONCE:
+        # On a first start, the editor does not wait for the solver to be compiled.
+        if startup.compiling.is_set() and putting_off.put_off("", solve, mdp, project.gamma, None):
+            return ()
         with suppress(ModelError):  # which the headline tells
             if path := best_path(compute(solve, mdp, project.gamma, None)):
                 return tuple(path.outcomes.tolist())
@@ -51,8 +55,10 @@ def show() -> None:
     project = session.project()
     draft, view = project.draft, vars(replace(project.views.model, more=None))
     top = stage.Top()
+    with putting_off.allowed() as postponed:
+        path = _path(project) if draft.script is None else ()
     if draft.script is None:
-        shown = remember(editor_data.editor_data, draft, view | channel.rows_in_sight(), _path(project))
+        shown = remember(editor_data.editor_data, draft, view | channel.rows_in_sight(), path)
         channel.mount("model/web/editor.js", shown | {"view": view}, "editor")
     else:
         scripting.editor(project)
@@ -70,6 +76,8 @@ def show() -> None:
     elif panel == "Gestures":
         components.mount("model/web/gestures.js", None, "gestures")
 
+    if postponed:
+        putting_off.catch_up(postponed)
     # Last, so that the editor never waits for a large model to be solved.
     top.headline(headline(project))
     if draft.checked.mdp:

@@ -11,11 +11,12 @@ from tests.browser.harness import headline, serve, visit
 from tests.browser.stages import panel
 
 
-def test_a_first_start_shows_that_it_compiles_and_then_its_page(page, monkeypatch, tmp_path):
+def test_a_first_start_shows_the_editor_while_it_compiles(page, monkeypatch, tmp_path):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     with serve() as server:
         page.goto(server)
         expect(page.locator(".mdp-job")).to_contain_text("Compiling", timeout=120_000)
+        page.wait_for_selector("body:has(.mdp-job) .mdp-node")
         expect(headline(page)).to_contain_text("0 → 1 → 2 → 7", timeout=120_000)
         expect(page.locator(".mdp-job")).to_have_count(0)
 

@@ -16,6 +16,8 @@ from pages.ui.warming import warm_up
 
 COLLECT_AFTER = 20_000  # new objects; at Python's own 700, collections take a tenth of a full hall's time
 
+compiling = threading.Event()
+
 
 class _NotCompiled(BaseException):
     pass
@@ -37,6 +39,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         with event.install_listener("numba:compile", _LoadOnly()):
             warm_up()
     except _NotCompiled:
+        compiling.set()
         threading.Thread(target=_compile_behind_the_pages, daemon=True).start()
     internals.do_first_visit_work()
     # The libraries' objects live for good. Left out of collections, they cannot make one stall the server.
@@ -55,4 +58,5 @@ def _compile_behind_the_pages() -> None:
     compiler.run(warm_up, watch=lambda: None)
     compiler.end()
     warm_up()
+    compiling.clear()
     print("  The numeric loops are compiled.")
