@@ -88,7 +88,9 @@ def pages(browser: Browser, clone: Path) -> None:
         with running(plain_page.start(plain_port)):
             plain = first_start(browser, plain_port, began, CHART)
             header = ["App", "Answers", "Picture", "Headline", "All compiled"]
-            print_table("A fresh clone's first start", header, [["Ours", *ours], ["Plain page", *plain, "", ""]])
+            print_table(
+                "A fresh clone's first start", header, [["Ours", *ours], ["Plain page", *plain, "", ""]]
+            )
             size, chart = first_visit(browser, f"http://127.0.0.1:{plain_port}/?example=shortest-path", CHART)
         discount = browser, f"http://127.0.0.1:{port}/discount", HEADLINE, DIAGRAM, CHART
         rows = [
