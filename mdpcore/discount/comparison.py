@@ -23,12 +23,16 @@ from mdpcore.planning.arguments import start_weights
 
 @dataclass(frozen=True)
 class Overtaking:
-    """At `point` both are worth `value`. Just above it, `ahead` is worth more than `behind`."""
+    """Just above `point`, `ahead` is worth more than `behind`. At it, `ahead` is worth `value`.
+
+    So is `behind`, unless one `jumps` past the other. Among steps, `point` then begins the new order.
+    """
 
     point: Point
     ahead: str
     behind: str
     value: float
+    jumps: bool = False
 
 
 def overtakings(

@@ -28,9 +28,9 @@ MOST_ROWS = 500
 _STYLE = """
 :root { color-scheme: light dark; --mdp-gutter: 32px; }
 body { margin: 0; background: var(--mdp-page); color: var(--mdp-text); font: 16px var(--mdp-font); }
-main { max-width: 1216px; margin: auto; padding: 24px 32px; }
+main { max-width: 1216px; margin: auto; padding: 24px var(--mdp-gutter); }
 main > h1 { margin: 0 0 4px; font-size: 26px; font-weight: 600; }
-main > table { border-collapse: collapse; }
+main > table { display: block; overflow-x: auto; border-collapse: collapse; white-space: nowrap; }
 main > table :is(td, th) { padding: 3px 24px 3px 0; border-bottom: 1px solid var(--mdp-halo); }
 main > table:not(.numbers) th { text-align: left; }
 main > .numbers :is(td, th) { text-align: right; }
@@ -59,6 +59,9 @@ def notebook_picture(project: Project) -> str:
     if project.draft.script is not None:
         with suppress(ModelError):
             picture = best_policy_panel(project.draft, solve(project.mdp, project.gamma, project.horizon), [])
+            picture = replace(
+                picture, note=f"at γ = {words.discount(project.gamma)}{words.over(project.horizon)}"
+            )
     stage = Stage(project.name, [Column(1, [picture])])
     page = _page(project.name, '<div id="stage"></div>', stage)
     return f'<iframe srcdoc="{html.escape(page)}" style="width: 100%; height: 400px; border: 0"></iframe>'

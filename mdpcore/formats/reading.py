@@ -140,11 +140,12 @@ def understand(source: Any, name: str = "", /, **answers: object) -> Reading:
 def read_project(source: Any, /, **answers: object) -> Project:
     """The Project in a file of any format. Its Draft may have problems, which `.mdp` then raises.
 
-    `source` may also be an open file, or an object of one of the `OBJECT_FORMATS`. Where it is ambiguous,
-    the ModelError names the keyword that settles it; where a convention was assumed, a warning does.
+    `source` may also be an open file, text of several lines, or an object of one of the `OBJECT_FORMATS`.
+    Where it is ambiguous, the ModelError names the keyword that settles it; where a convention was assumed,
+    a warning does.
     """
     name = ""
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and "\n" not in source):
         source, name = file_bytes(source), os.fspath(source)
     elif hasattr(source, "read"):
         source = source.read()

@@ -24,7 +24,7 @@ class Evaluation:
     q: Floats = field(repr=False)  # per pair: the value of taking it, then following the policy
     expected_reward: float  # from the start
     gains: ByState[float] = field(repr=False)  # the long-run reward per step at γ = 1; else 0
-    expected_gain: float
+    expected_gain: float = field(repr=False)
     by_steps_left: "StepsLeft | None" = field(repr=False)  # None without a horizon
 
     def worth_from(self, state: object = None) -> tuple[float, float]:
@@ -35,9 +35,14 @@ class Evaluation:
         return float(self.values.array[at]), float(self.gains.array[at])
 
     def to_frame(self) -> pd.DataFrame:
-        """A row per state, with its value or, in a model of costs, its expected cost."""
-        column = {"cost": 0.0 - self.values.array} if self.mdp.costs else {"value": self.values.array}
-        return pd.DataFrame(column, index=pd.Index(self.mdp.states, name="state"))
+        """A row per state, with its value or, in a model of costs, its expected cost.
+
+        Where totals are endless, a second column has the rates.
+        """
+        columns = {"cost" if self.mdp.costs else "value": self.values.array}
+        columns |= {"per step": self.gains.array} if self.gains.array.any() else {}
+        table = pd.DataFrame(columns, index=pd.Index(self.mdp.states, name="state"))
+        return 0.0 - table if self.mdp.costs else table
 
 
 @dataclass(frozen=True, eq=False)

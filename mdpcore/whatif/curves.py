@@ -27,6 +27,8 @@ from mdpcore.whatif.peaks import Peak, peak_of
 from mdpcore.whatif.script_family import family_of
 from mdpcore.whatif.validity import LeftOut, Span, over_valid_spans, split
 
+DWINDLED = 1e-6
+
 _Found = tuple[dict[float, Floats], list[Overtaking], dict[str, Peak], dict[str, tuple[LeftOut, ...]]]
 
 
@@ -252,16 +254,15 @@ class _Rivals:
                 # A jump at an end of the span, where a probability vanishes, is no crossing.
                 if min(at - values[0], values[-1] - at) > 1e5 * accuracy:
                     winner, loser = (one, other) if signs[after] > 0 else (other, one)
-                    yield self._overtaking(at, winner, loser)
+                    yield self._overtaking(at, winner, loser, (before, after))
 
-    def _overtaking(self, at: float, winner: str, loser: str) -> Overtaking:
-        """Between two steps, it is where the straight lines that join them meet."""
-        worth, steps = self._shown(self._worth(winner, at)), self._family.steps
-        if len(sides := steps[max(0, bisect_left(steps, at) - 1) :][:2]) == 2 and np.isfinite(worth):
-            leads = [self._lead(side, winner, loser) for side in sides]
-            at = float(np.interp(0, leads, sides))
-            worth = float(np.interp(at, sides, [self._shown(self._worth(winner, side)) for side in sides]))
-        return Overtaking(Point(at), winner, loser, worth)
+    def _overtaking(self, at: float, winner: str, loser: str, around: tuple[float, float]) -> Overtaking:
+        """A lead that has not dwindled since the values `around` is a jump, as a threshold's is."""
+        lead, *others = (abs(self._lead(value, winner, loser)) for value in (at, *around))
+        jumps = lead > DWINDLED * max(others)
+        if steps := self._family.steps:
+            at = steps[bisect_left(steps, at)] if jumps else self._family.nearest(at)
+        return Overtaking(Point(at), winner, loser, self._shown(self._worth(winner, at)), jumps)
 
     def _lead(self, value: float, one: str, other: str) -> float:
         if np.isnan(lead := self._worth(one, value).lead_over(self._worth(other, value))):

@@ -71,4 +71,4 @@ def _crossings(curves: Mapping[str, Floats], sizes: Mapping[str, Floats], low: i
         clear = np.flatnonzero(abs(leads) > CLEAR * (sizes[one] + sizes[other]))
         for at in clear[1:][np.diff(leads[clear] > 0)].tolist():
             ahead, behind = (one, other) if leads[at] > 0 else (other, one)
-            yield Overtaking(Point(float(low + at)), ahead, behind, float(curves[ahead][at]))
+            yield Overtaking(Point(float(low + at)), ahead, behind, float(curves[ahead][at]), jumps=True)

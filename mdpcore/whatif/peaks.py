@@ -22,12 +22,14 @@ def peak_of(worth: Callable[[float], float], values: Sequence[float], refine: bo
     """The highest of the ascending values, then refined between its neighbours by Brent's method.
 
     `worth` is NaN where there is none. A curve that is flat, or rises without bound, has no peak.
+    On a flat top, as a threshold has between whole numbers, it is at the roundest value.
     """
     heights = np.array([worth(value) for value in values])
     known, finite = heights[~np.isnan(heights)], heights[np.isfinite(heights)]
     if not finite.size or known.max() == np.inf or np.ptp(known) <= CLEAR * abs(finite).max():
         return None
-    top = int(np.nanargmax(heights))
+    level = np.flatnonzero(heights >= finite.max() - 1e-14 * abs(finite.max()))
+    top = min(level.tolist(), key=lambda at: len(f"{values[at]:.12g}"))
     at, accuracy = values[top], ACCURACY * (values[-1] - values[0])
     if refine:
         bounds = values[max(top - 1, 0)], values[min(top + 1, len(values) - 1)]

@@ -18,6 +18,7 @@ from mdpcore.model.policy import Policy, PolicyLike
 from mdpcore.project import Project, as_named
 from mdpcore.project.draft import Draft
 from mdpcore.project.edits.parameters import in_numbers, names_in_mixes
+from mdpcore.project.script_policies import typed_policies
 from mdpcore.project.scripts.syntax import parse
 from mdpcore.project.scripts.tree import needed
 from mdpcore.whatif import (
@@ -108,15 +109,14 @@ def _uses(project: Project, label: str, name: str) -> bool:
 
 
 def _typed(project: Project, bare: Project, name: str) -> dict[str, PolicyLike]:
-    """The policies with a curve. A mix that uses the parameter has one even where it is invalid just now."""
-    fitting = named_policies(project)[0]
-    return {
-        label: project.choices(label, project.mdp)
-        if _uses(project, label, name)
-        else bare.policies.get(label, as_named(fitting[label]))
-        for label in project.policies
-        if label in fitting or _uses(project, label, name)
-    }
+    """The policies with a curve. One that may follow the parameter has it even if it is invalid just now."""
+    fitting, typed = named_policies(project)[0], dict[str, PolicyLike](bare.policies)
+    for label in typed_policies(project.policies):
+        if _uses(project, label, name):
+            typed[label] = project.choices(label, project.mdp)
+        elif label in fitting:
+            typed[label] = as_named(fitting[label])
+    return typed
 
 
 def gather(project: Project) -> tuple[Comparison, dict[str, Sequence[LeftOut]], str]:

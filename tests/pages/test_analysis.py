@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from mdpcore import evaluate, examples, parameter_curves, parameter_regions, policy_map, solve
+from mdpcore import evaluate, examples, parameter_curves, parameter_regions, policy_map, read_project, solve
 from mdpcore.figures import report
 from mdpcore.figures.charts.axes import Axis
 from mdpcore.figures.charts.curves import Curve, Track, curve_chart
@@ -109,3 +109,29 @@ def test_the_curves_are_a_frame():
 def test_a_state_may_be_given_by_its_values():
     result = evaluate(QUEUE, {(queue, "up"): "reject" for queue in range(3)}, 0)
     assert result.values[2, "up"] == -4.5 and solve(QUEUE, 1).policy[0, "up"] == "admit"
+
+
+def test_a_scripts_policy_keeps_its_curve_while_it_is_invalid_at_the_current_value():
+    text = QUEUE.draft.script.replace(
+        '["admit", "reject"]', '["admit", "reject"] if queue < 2 else ["reject"]'
+    )
+    project = replace(scripted(text.replace("(2, 0, 2,", "(3, 0, 3,")), gamma=1.0)
+    assert what_if.main_stage(project).summary()["Threshold"].tolist() == ["0", "1", "−2", "–"]
+
+
+def test_an_added_optimum_is_named_where_it_differs_from_its_rival():
+    kept = what_if.keep_parameter_region(QUEUE, "what-if", 1)
+    assert list(kept.policies)[-1] == "reject in (1, up)"
+
+
+def test_a_hump_beyond_the_fitted_part_stays_in_the_chart():
+    points, heights = np.linspace(0, 1, 6), np.array([0, 5, 10, 18, 12, 500.0])
+    track = Track(Axis("discount", 0, 1), points, np.arange(6), 0.2, fit_up_to=0.5)
+    assert 18 < curve_chart(track, [Curve("Gap", heights, "text")])["layout"]["yaxis"]["range"][1] < 30
+
+
+def test_a_notebook_takes_the_script_as_text_and_tells_its_discount_and_rates():
+    project = read_project(QUEUE.draft.script)
+    assert "at γ = 0.9" in project._repr_html_()
+    assert solve(project, 1).to_frame()["per step"].tolist() == pytest.approx([1, 1, 1])
+    assert list(solve(project, 0.9).to_frame()) == ["value", "action"]

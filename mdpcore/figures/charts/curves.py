@@ -164,6 +164,12 @@ def _y_range(track: Track, curves: Sequence[Curve], rings: Sequence[Ring]) -> tu
     fitted = values[counted]
     if not seen.any():
         return -1.0, 1.0
+    if fitted.size:  # a hump does not shoot off, and so counts unless it would dwarf the rest
+        slopes = np.sign(np.diff(np.where(seen, values, np.nan)))
+        humps = values[:, 1:-1][slopes[:, 1:] * slopes[:, :-1] < 0]
+        fitted = np.append(
+            fitted, humps[abs(humps - humps.clip(fitted.min(), fitted.max())) < np.ptp(fitted)]
+        )
     low, high = float(values[seen].min()), float(values[seen].max())
     if fitted.size and high - low > 4 * np.ptp(fitted):
         room = float(np.ptp(fitted) or abs(fitted[0]) or 1) / 4

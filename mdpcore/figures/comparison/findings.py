@@ -30,7 +30,7 @@ def rings(comparison: Comparison, drawn: Sequence[Curve], detailed: bool = True)
             float(found.point),
             float(heights[found.ahead][abs(track.points - float(found.point)).argmin()]),
             track.axis.say(found.point),
-            f"both {words.worth(found.value, costs)}" if detailed and track.axis.scale != "steps" else "",
+            f"both {words.worth(found.value, costs)}" if detailed and not found.jumps else "",
         )
         for found in _most_telling(comparison)
     ]

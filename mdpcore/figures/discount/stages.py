@@ -186,11 +186,10 @@ def events_stage(shown: Comparison) -> Stage:
 
 def _events(shown: Comparison, most_switches: int) -> list[tuple[float, Rich, str]]:
     axis, regions, costs = shown.track.axis, shown.regions, shown.project.draft.rules.costs
-    who = "" if axis.scale == "steps" else "both "
-    events: list[tuple[Point, Rich]] = [
-        (found.point, [*findings.say_overtaking(shown, found), f", {who}{words.worth(found.value, costs)}"])
-        for found in shown.overtakings
-    ]
+    events: list[tuple[Point, Rich]] = []
+    for found in shown.overtakings:
+        level = [] if found.jumps else [f", both {words.worth(found.value, costs)}"]
+        events.append((found.point, [*findings.say_overtaking(shown, found), *level]))
     events += [(e.peak.point, findings.say_peak(shown, e.name, e.peak)) for e in shown.competitors if e.peak]
     events += [
         (regions[at].low, [Span("Optimum: ", bold=True), shown.switch_before(at)])

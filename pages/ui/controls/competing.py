@@ -7,7 +7,7 @@ from mdpcore import MDP, ModelError
 from mdpcore.discount import Region
 from mdpcore.figures.comparison.competing import OPTIMUM
 from mdpcore.figures.policy_words import changed_states
-from mdpcore.model.policy import Policy, as_policy
+from mdpcore.model.policy import Policy, as_policy, same_pairs
 from mdpcore.project import MOST_POLICIES, Project, as_named
 from mdpcore.project.compiling import unused_name
 from mdpcore.project.views import View
@@ -59,13 +59,15 @@ def with_region(project: Project, regions: Sequence[Region], inside: float) -> P
     if at is None:
         return project
     neighbour = regions[at - 1 if at else min(1, len(regions) - 1)]
-    return with_policy(project, _name(regions[at].policy, neighbour.policy), regions[at].policy)
+    rivals = [neighbour.policy, *named_policies(project)[0].values()]
+    return with_policy(project, _name(regions[at].policy, rivals), regions[at].policy)
 
 
-def _name(policy: Policy, rival: Policy) -> str:
+def _name(policy: Policy, rivals: Sequence[Policy]) -> str:
     """What sets the policy apart, such as "west in d". Where it is best would not stay true after an edit."""
     mdp = policy.mdp
-    telling = changed_states(rival, policy) or mdp.choosing.tolist()
+    differences = (changed_states(rival, policy) for rival in rivals if same_pairs(rival.mdp, mdp))
+    telling = next(filter(None, differences), mdp.choosing.tolist())
     if not telling:
         return "The only policy"
     action, state = mdp.action_of(policy.likeliest_pairs[telling[0]]), mdp.states[telling[0]]

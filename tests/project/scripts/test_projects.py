@@ -92,11 +92,22 @@ def test_a_policy_follows_the_parameter_that_it_uses():
     assert evaluate(moved.mdp, moved.policy("Top"), 0.5).expected_reward == approx(-2)
 
 
-def test_curves_keep_to_the_steps_and_cross_where_they_are_drawn_to():
-    project = scripted(STEPPED + 'reward(3 * top if choose([0, 1]) else 4)\npolicy("A", 0)\npolicy("B", 1)')
-    curves = parameter_curves(project, "top", 0, 3, 0)
+@pytest.mark.parametrize(("other", "expected"), [(4, (2, 6, True)), (5.9, (2, 6, True)), (3, (1, 3, False))])
+def test_curves_and_their_crossings_keep_to_the_steps(other, expected):
+    rivals = f'reward(3 * top if choose([0, 1]) else {other})\npolicy("A", 0)\npolicy("B", 1)'
+    curves = parameter_curves(scripted(STEPPED + rivals), "top", 0, 3, 0)
     [crossing] = curves.crossings
-    assert curves.values.tolist() == [0, 1, 2, 3] and float(crossing.point) == approx(4 / 3)
+    assert curves.values.tolist() == [0, 1, 2, 3]
+    assert (crossing.point, crossing.value, crossing.jumps) == expected
+
+
+def test_a_threshold_without_a_step_jumps_past_its_rival_and_peaks_at_a_whole_number():
+    rivals = 'policy("Flat", 1)\npolicy("Up to", 3 if top > 3 else 2 if top > 2 else 0)'
+    project = scripted(X + "top = parameter(1, 0, 4)\nreward([0, 1, 5, 2][choose(range(4))])\n" + rivals)
+    curves = parameter_curves(project, "top", 0, 4, 0, count=41)
+    [crossing] = curves.crossings
+    assert (crossing.point, crossing.jumps) == (2, True)
+    assert (curves.peaks["Up to"].point, curves.peaks["Up to"].value) == (3, 5)
 
 
 def test_a_parameter_with_a_step_switches_between_steps():

@@ -10,9 +10,10 @@ document.body.append(strip);
 new ResizeObserver(() => document.body.style.setProperty("--mdp-messages", `${strip.offsetHeight}px`)).observe(strip);
 
 // Not by a timer, which would move the page under a pointer that is about to click.
-onPost(() => {
+function clearRead() {
   for (const line of strip.querySelectorAll("p")) if (performance.now() - line.since > READING_MILLISECONDS) line.remove();
-});
+}
+onPost(clearRead);
 
 export function say(text) {
   const close = Object.assign(document.createElement("button"), { ariaLabel: "Dismiss", onclick: () => line.remove() });
@@ -24,6 +25,7 @@ export function say(text) {
 }
 
 export function mount() {
+  clearRead(); // on another page
   return {
     update(told) {
       for (const [id, text] of told) if (!seen.has(id)) say(text);
