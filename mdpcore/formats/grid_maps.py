@@ -57,7 +57,8 @@ def is_map(text: str) -> bool:
     # Matrices use "." and "-" for nothing too, so a start, a goal or walls must bear the floor out.
     drawn = 2 * sum(tiles[tile] for tile in _FLOORS | _WALLS) >= tiles.total()
     blank_floor = "" in tiles and one_way and (len(rows) == count or tiles.keys() <= _TILES)
-    marked = blank_floor or any(tiles[tile] for tile in "._#█■·")
+    signed = "X" in tiles and any(tile.startswith("+") for tile in tiles)
+    marked = blank_floor or signed or any(tiles[tile] for tile in "._#█■·")
     walled = "#" in tiles and ("." in tiles or packed)
     return (
         drawn
@@ -73,6 +74,7 @@ def read_map(text: str, inquiry: Inquiry) -> Draft:
     cause = "The rows may be a map, or a list of edges with their weights."
     if _could_be_edges(lines, rows) and inquiry.require("layout", _LAYOUTS, None, cause) == "rows":
         return read_table(split_text(text, inquiry), inquiry)
+    drawn, rows = rows, _without_numbering(lines, rows, inquiry)
     tiles = Counter(tile for row in rows.values() for tile in row)
     check_size(states=tiles.total())
     lake, width = _is_lake(tiles), len(next(iter(rows.values())))
@@ -87,7 +89,7 @@ def read_map(text: str, inquiry: Inquiry) -> Draft:
             raise ModelError(f"Row {line} has {len(row)} tiles, and the first has {width}.")
     if lake and not tiles["S"]:
         raise ModelError("The map has no start. Put an S on it.")
-    _leave_out_the_rest(lines, rows, inquiry)
+    _leave_out_the_rest(lines, drawn, inquiry)
     inquiry.kind = "FrozenLake map" if lake else "grid map"
     slip, aside = ("2/3", "1/3") if lake else ("0.2", "10%")
     options = {True: f"slips to either side {aside} of the time", False: "does not slip"}
@@ -110,6 +112,27 @@ def _could_be_edges(lines: list[str], rows: Rows) -> bool:
         len(row) == 3 and all(row) and _EXIT.fullmatch(row[2]) and len(_APART.findall(lines[line - 1])) == 3
         for line, row in rows.items()
     )
+
+
+def _without_numbering(lines: list[str], rows: Rows, inquiry: Inquiry) -> Rows:
+    """Data frames and courses' figures number their rows, and may label their columns."""
+    body = {line: row for line, row in rows.items() if not _counts(row)}
+    if not _counts([row[0] for row in body.values()]):
+        return rows
+    above = _APART.findall(["", *lines][min(body) - 1])
+    labelled = len(body) < len(rows) or len(above) == len(body[min(body)]) - 1
+    cause = "" if labelled else "The first column may number the rows, or hold exits."
+    if not inquiry.require(
+        "numbered", {True: "numbers the rows", False: "is tiles"}, labelled or None, cause
+    ):
+        return rows
+    return {line: row[1:] for line, row in body.items()}
+
+
+def _counts(tiles: list[str]) -> bool:
+    """Up from 0 or 1, or down to one of them."""
+    counts = [list(map(str, range(first, first + len(tiles)))) for first in (0, 1)]
+    return len(tiles) > 1 and (tiles in counts or tiles[::-1] in counts)
 
 
 def _is_lake(tiles: Counter[str]) -> bool:
@@ -144,6 +167,7 @@ def _leave_out_the_rest(lines: list[str], rows: Rows, inquiry: Inquiry) -> None:
 def _lines(text: str) -> list[str]:
     """A row to a line, also where the map is a Python list of strings or of lists."""
     text = re.sub(r"""\A\s*(?:\w+ *=|["']\w+["']:) *(?=\[)""", "", text)
+    text = re.sub(r"(?m)^ *\[\d+,\]|\[,\d+\]", "", text)  # R's indexes
     if re.fullmatch(r"[\s,\[\]]*", re.sub(_QUOTED, "", text)):
         return re.findall(_QUOTED, text)
     text = re.sub(r"\] *,? *\[|(?<=[SFHG]{2})[ ,;]+(?=[SFHG]{2})", "\n", text)

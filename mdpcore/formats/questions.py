@@ -28,6 +28,7 @@ TOPICS = {
     "two_way": "Edges",
     "fill_down": "A blank state",
     "merge_alike": "Labels that look alike",
+    "numbered": "The first column",
     "slippery": "A move",
     "library": "Order of the axes",
 }

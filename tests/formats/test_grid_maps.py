@@ -68,3 +68,32 @@ def test_edges_with_a_node_named_like_the_floor_are_not_taken_for_a_map(separato
 
 def test_an_entry_of_gymnasiums_maps_opens():
     assert len(opened('"4x4": ["SFFF", "FHFH", "FFFH", "HFFG"],').states) == 16
+
+
+WORLD = [". . . +1", ". # . -1", "S . . ."]
+
+
+def numbered(labels, above=""):
+    rows = [f"{label} {row}" for label, row in zip(labels, WORLD, strict=True)]
+    return "\n".join([above, *rows])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        numbered(["[1,]", "[2,]", "[3,]"], "     [,1] [,2] [,3] [,4]"),
+        numbered(["[1,]", "[2,]", "[3,]"], "     [,1] [,2] [,3] [,4]").replace(" .", ' "."'),
+        numbered("123", "  V1 V2 V3 V4"),
+        numbered("012", "  0 1 2 3"),
+        "0 0 0 +1\n0 X 0 -1\nS 0 0 0",
+    ],
+)
+def test_the_numbers_of_rows_and_columns_are_no_exits(text):
+    assert opened(text).fingerprint == opened("\n".join(WORLD)).fingerprint
+
+
+@pytest.mark.parametrize("labels", ["123", "321"])
+def test_a_first_column_that_counts_is_asked_about(labels):
+    text = numbered(labels)
+    assert "Pass numbered=True or False" in refusal(text)
+    assert [len(opened(text, numbered=answer).states) for answer in (True, False)] == [12, 15]
