@@ -3,6 +3,7 @@
 A view may name a state, a policy or a parameter that is gone. Its page then shows the default.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -21,6 +22,13 @@ MOST_EPISODES = 100_000_000  # in all the runs of all its lines
 LONGEST_TEXT = 100_000  # of any one text in a project file
 
 POLICY_FIELDS = ("policy", "other", "first_policy")  # these hold a competing policy as "=" and its name
+# Where a state's name stands in the fields that hold one: what comes before it, and after.
+_STATE_PLACES = {
+    **dict.fromkeys(("state", "detail_state", "first", "last"), (r"\A", r"\Z")),
+    **dict.fromkeys(("across", "up"), (r"\A", r"\n")),
+    "start_values": (r"^ *", r" *="),
+    "update_episodes": (r"(?:^|->|→) *", r" *(?:$|:|->|→)"),
+}
 
 Scale = Literal["discount", "horizon", "interest"]
 Measure = Literal["returns", "moves", "errors", "worth", "taken"]
@@ -227,6 +235,15 @@ class Views:
             for name in POLICY_FIELDS:
                 if getattr(view, name, None) == f"={old}":
                     views = views.changed(page, **{name: f"={new}"})
+        return views
+
+    def with_state_renamed(self, old: str, new: str) -> "Views":
+        views = self
+        for page, view in vars(self).items():
+            for name, (before, after) in _STATE_PLACES.items():
+                if isinstance(view, View) and (text := getattr(view, name, None)):
+                    place = f"(?m)({before}){re.escape(old)}(?={after})"
+                    views = views.changed(page, **{name: re.sub(place, lambda found: found[1] + new, text)})
         return views
 
     def with_parameter_renamed(self, old: str, new: str) -> "Views":

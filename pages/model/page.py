@@ -31,7 +31,7 @@ def headline(project: Project) -> str:
 
 
 def _path(project: Project) -> tuple[int, ...]:
-    """The outcomes of the path that the headline names."""
+    """The outcomes of the path that the headline tells of."""
     mdp = project.draft.checked.mdp
     if mdp and project.horizon is None and mdp.rewards.any() and len(mdp.rewards) <= MOST_AT_ONCE:
         # On a first start, the editor does not wait for the solver to be compiled.

@@ -168,3 +168,29 @@ def test_a_line_is_typed_at_once_and_a_panel_is_presented(page, server):
     expect(headline(page)).to_contain_text("The gradient leads")
     expect(page.locator(".mdp-stage")).to_have_count(1)
     expect(page.get_by_role("cell", name="Natural gradient")).to_be_in_viewport()
+
+
+def test_a_line_that_is_being_typed_outlasts_a_reload(page, server):
+    visit(page, f"{server}/solve?example=hungry-thirsty")
+    press(page, "Talk")
+    press(page, "Add to talk")
+    expect(page.get_by_label("Line of slide 1")).to_be_focused()
+    page.keyboard.type("Half a thought")
+    page.reload()
+    press(page, "Start")
+    expect(line(page)).to_have_text("Half a thought")
+    go_to(page, "Discount")
+    press(page, "Return to 1 / 1")
+    expect(headline(page)).to_contain_text("The optimum")
+
+
+def test_a_picked_state_stays_picked_through_its_renaming_and_the_undoing_of_that(page, server):
+    visit(page, f"{server}/solve?example=hungry-thirsty")
+    page.locator('.mdp-node[data-state="TU"]').click()
+    go_to(page, "Model")
+    page.locator('.mdp-node[data-state="TU"]').dblclick()
+    page.keyboard.type("Stuffed\n")
+    go_to(page, "Solve")
+    expect(page.get_by_text("Backup of Stuffed")).to_be_visible()
+    press(page, "Undo")
+    expect(page.get_by_text("Backup of TU")).to_be_visible()

@@ -11,7 +11,8 @@ from mdpcore import ModelError, examples
 from mdpcore.model.table import COLUMNS
 from mdpcore.planning import evaluate, solve
 from mdpcore.project import Project
-from mdpcore.project.edits.remarks import remarks
+from mdpcore.project.edits.remarks import UNPAINTED, remarks
+from mdpcore.project.edits.talks import add_slide
 from mdpcore.project.grid import blank_grid
 from mdpcore.project.parts import Parameter, Rules, State
 from pages.ui.sync.commands import apply
@@ -230,7 +231,7 @@ def test_renaming_changes_no_value_and_policies_keep_to_what_they_did(seed):
             edited = apply(project, steps)
             assert edited.draft.checked.mdp, steps
             assert worth(edited) == pytest.approx(worth(project)), steps
-            assert len(steps) > 1 or not remarks(project, edited), steps
+            assert len(steps) > 1 or remarks(project, edited) in ([], [UNPAINTED]), steps
             project = edited
 
         # Edits that leave problems get a few more, and are given up if those do not mend them.
@@ -264,3 +265,25 @@ def test_a_new_name_in_a_painted_grid_renames_the_state():
 def test_a_renaming_is_finished_in_a_table_without_marks_or_policies():
     steps = [typed(0, "state", "c"), {"kind": "finish_renaming", "new_name": "c"}]
     assert apply(Project(draft_of("a|x|a;a|y|b;b||a")), steps).mdp.states == ("c", "b")
+
+
+def test_an_edit_that_ends_the_painting_is_remarked_on():
+    project = world()
+    first, other = project.draft.rows.index[0], project.draft.state_names[1]
+    assert UNPAINTED in remarks(project, apply(project, [typed(first, "next_state", other)]))
+    assert not remarks(project, apply(project, [typed(first, "next_state", "Kitchen")]))
+
+
+def test_views_and_slides_follow_a_renamed_state():
+    def screen(name):
+        project = examples.project("hungry-thirsty").with_view(
+            "solve", state=name, start_values=f"TU = 1\n{name}= 5"
+        )
+        return project.with_view(
+            "learn", across=f"{name}\nD", update_episodes=f"{name}: D -> H: CE -> TU\nH -> {name}"
+        )
+
+    renamed = apply(
+        add_slide(screen("T"), "solve"), [{"kind": "rename_state", "name": "T", "new_name": r"T\1"}]
+    )
+    assert renamed.views == renamed.slides[0].views == screen(r"T\1").views

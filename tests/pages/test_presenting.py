@@ -45,13 +45,15 @@ def test_a_panel_under_more_becomes_a_slide_only_when_asked(page, label):
         assert to_json(shown(left, page)) == first_screen
 
 
-@pytest.mark.parametrize(
-    ("page", "view"),
-    [("paths", {"more": "Endings"}), ("learn", {"more": learn.BY_HAND, "update_episodes": "gone, away"})],
-)
-def test_a_slide_of_a_panel_that_is_gone_or_at_fault_shows_the_first_screen(page, view):
-    project = first_slide(talks.add_slide(FOREST.with_view(page, **view), page, panel=True))
-    assert to_json(shown(project, page)) == to_json(shown(FOREST, page))
+def test_a_slide_of_a_panel_that_is_gone_shows_the_first_screen():
+    project = first_slide(talks.add_slide(FOREST.with_view("paths", more="Endings"), "paths", panel=True))
+    assert to_json(shown(project, "paths")) == to_json(shown(FOREST, "paths"))
+
+
+def test_a_slide_of_a_panel_at_fault_says_why():
+    typed = FOREST.with_view("learn", more=learn.BY_HAND, update_episodes="gone -> away")
+    stage = shown(first_slide(talks.add_slide(typed, "learn", panel=True)), "learn")
+    assert stage.headline == 'Line 1: the model has no state "gone".' and not stage.columns
 
 
 def test_a_slide_of_formulas_has_them():

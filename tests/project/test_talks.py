@@ -63,3 +63,10 @@ def test_a_clicker_strides_through_a_long_story_and_passes_over_a_dial():
     assert Frames(4, 1, story="a").stops() == [1, 2, 3]
     assert Frames(105, story="a").stops() == [0, 1, 2, 3, 4, 24, 44, 64, 84, 104]
     assert not Frames(100, dial="γ").stops()
+
+
+def test_a_slide_that_is_older_than_a_parameter_is_not_turned_by_a_later_one(talk):
+    talk = replace(talk, slides=(replace(talk.slides[0], parameters={}), talk.slides[1]))
+    for at, fire in ((0, "0.3"), (1, "0.8"), (0, "0.3")):
+        talk = talks.show_slide(talk, at)
+        assert talk.draft.parameters["fire"].value == fire

@@ -10,10 +10,9 @@ LONGEST_PATH = 48  # characters
 
 
 def best_path(solution: Solution) -> Path | None:
-    """The one that the headline names: where it is certain, and short."""
+    """Where it is certain, and short."""
     path, chance = likeliest_path(solution.policy, MOST_NAMED)
-    is_short = len(" → ".join(path.states)) <= LONGEST_PATH
-    return path if chance == 1 and path.ended and path.outcomes.size and is_short else None
+    return path if chance == 1 and path.ended and path.outcomes.size else None
 
 
 def model_headline(project: Project, solution: Solution) -> str:
@@ -27,6 +26,12 @@ def model_headline(project: Project, solution: Solution) -> str:
     if not project.mdp.rewards.any():
         return "No move pays anything yet: mark a goal, or give an arrow a reward"
     if path := best_path(solution):
-        return f"The best path is {' → '.join(path.states)}, {worth} {when}"
+        named = " → ".join(path.states)
+        told = (
+            f"is {named}"
+            if len(named) <= LONGEST_PATH
+            else f"takes {words.count(len(path.outcomes), 'move')}"
+        )
+        return f"The best path {told}, {worth} {when}"
     subject = "The best policy" if project.mdp.choosing.size else "The chain"
     return f"{subject} {outcome} from the start {when}"

@@ -27,14 +27,15 @@ def blank_project() -> Project:
 def with_draft(project: Project, draft: Draft) -> Project:
     """The Project with an edited Draft. Row ids tell what became of each state and action.
 
-    Marks follow a renamed state. A policy follows a renamed state or action, and forgets a deleted one.
-    Where a state gains its second action, policies keep to the first.
+    Marks and views follow a renamed state. A policy follows a renamed state or action, and forgets a deleted
+    one. Where a state gains its second action, policies keep to the first.
     """
     old = project.draft
     if draft is old:
         return project
     born, renamed = renaming.born_states(old, draft), renaming.renamed_states(old, draft)
     draft = renaming.with_marks_carried(draft, born, renamed)
+    project = talks.with_states_renamed(project, renamed)
     touched = touched_states(old, draft) if project.policies else set()
     if not touched:
         return replace(project, draft=draft)

@@ -1,4 +1,4 @@
-"""What an edit did besides, in words: to the start, and to the named policies."""
+"""What an edit did besides, in words: to a painted grid, to the start, and to the named policies."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,13 +11,16 @@ from mdpcore.project.edits.renaming import born_states, renamed_states
 from mdpcore.project.edits.states import starts
 from mdpcore.project.project import Project
 
+UNPAINTED = "That edit changed a row of the grid, which can then no longer be painted. Undo takes it back."
+
 
 def remarks(before: Project, after: Project) -> list[str]:
     """A sentence for each side effect of an edit that the user should hear of."""
     if before.draft is after.draft or (before.draft.script, after.draft.script) != (None, None):
         return []
     renamed = renamed_states(before.draft, after.draft)
-    return [*_on_start(before.draft, after.draft, renamed), *_on_policies(before, after, renamed)]
+    said = [UNPAINTED] if before.draft.grid and not after.draft.grid else []
+    return [*said, *_on_start(before.draft, after.draft, renamed), *_on_policies(before, after, renamed)]
 
 
 def _on_start(old: Draft, new: Draft, renamed: Mapping[str, str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Making a talk of slides, and showing one. Slides are counted from 0."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mdpcore.errors import ModelError
@@ -31,10 +31,15 @@ def following(project: Project, at: int | None) -> Project:
 
 
 def show_slide(project: Project, at: int) -> Project:
-    """With that slide's settings, parameter values and views. A parameter that is gone is passed over."""
-    slide, known = _slide(project, at), project.draft.parameters
-    turned = {name: value for name, value in slide.parameters.items() if name in known}
-    project = project.with_parameters(**{n: value for n, value in turned.items() if value != known[n].value})
+    """With that slide's settings, parameter values and views. A parameter that is gone is passed over.
+
+    Slides that are older than a parameter keep the value that it had before any slide turned it.
+    """
+    slide, now = _slide(project, at), {name: each.value for name, each in project.draft.parameters.items()}
+    if turned := {name: value for name, value in slide.parameters.items() if now.get(name, value) != value}:
+        kept = {name: now[name] for name in turned}
+        slides = (s if s.tour else replace(s, parameters={**kept, **s.parameters}) for s in project.slides)
+        project = replace(project.with_parameters(**turned), slides=tuple(slides))
     settings = {name: getattr(slide, name) for name in SETTINGS}
     return following(replace(project, views=slide.views, **settings), at)
 
@@ -78,6 +83,16 @@ def with_policy_renamed(project: Project, old: str, new: str) -> Project:
         for slide in project.slides
     )
     return replace(project, views=project.views.with_policy_renamed(old, new), slides=slides)
+
+
+def with_states_renamed(project: Project, renamed: Mapping[str, str]) -> Project:
+    """Likewise."""
+    for old, new in renamed.items():
+        slides = tuple(
+            replace(each, views=each.views.with_state_renamed(old, new)) for each in project.slides
+        )
+        project = replace(project, views=project.views.with_state_renamed(old, new), slides=slides)
+    return project
 
 
 def with_parameter_renamed(project: Project, old: str, new: str) -> Project:

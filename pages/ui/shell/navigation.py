@@ -35,13 +35,13 @@ class Page:
         return self.title.lower().replace(" ", "-")
 
     def lifted(self, project: Project) -> Stage | None:
-        """The panel that the followed slide shows, unless it is gone or at fault, which it says below."""
+        """The panel that the followed slide shows, unless it is gone. One that is at fault says why."""
         label = talks.lifted(project, self.path)
         make = self.panels(project).get(label) if label else None
         try:
             return make() if make else None
-        except ModelError:
-            return None
+        except ModelError as error:
+            return Stage(error.problems[0].message, [])
 
     def in_place_of(self, first_screen: Callable[[Project], Stage], project: Project) -> Stage:
         """A slide's panel comes whole, since its tables may be all that it has."""

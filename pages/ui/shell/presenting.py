@@ -128,6 +128,7 @@ def show(page: str) -> None:
         "count": len(project.slides),
         "own": not talks.is_tour(project),
         "slide": slide and {"at": project.views.slide, "text": slide.text, "then": _sequel(slide.then)},
+        "away": bool(slide and slide.page != navigation.path()),
         "gamma": project.gamma,
         "gammaText": f"γ = {words.discount(project.gamma)}",
         "code": sharing.code_for_the_room(page) if components.received(KEY) else None,

@@ -17,7 +17,7 @@ def menu() -> None:
     project, fits = session.project(), navigation.path() in navigation.stages()
     rows = [_row(project, at, fits) for at in range(len(project.slides))]
     with popover, st.container(width=720):
-        widgets.show([*(_adders(project) if fits else []), *rows], "slides")
+        widgets.show([_adder(project), *rows] if fits else rows, "slides")
         if project.slides:
             exporting.talk_button()
         st.caption(
@@ -27,14 +27,13 @@ def menu() -> None:
         )
 
 
-def _adders(project: Project) -> list[Control]:
-    """For the first screen, and for a panel that is open below it. The new slide's line is typed next."""
+def _adder(project: Project) -> Control:
+    """For the panel that is open, or else the first screen. The new slide's line is typed next."""
     page, own = navigation.page(), 0 if talks.is_tour(project) else len(project.slides)
-    buttons = [button("Add to talk", "add_slide")]
     below = project.views.of(page.path).more
-    if below and not talks.lifted(project, page.path) and below in page.panels(project):
-        buttons.append(button(f"Add “{below}”", "add_slide", panel=True))
-    return [each | {"then": _line_label(own)} for each in buttons]
+    panel = bool(below and below in page.panels(project))
+    adder = button(f"Add “{below}”" if panel else "Add to talk", "add_slide", panel=panel)
+    return adder | {"then": _line_label(own)}
 
 
 def _line_label(at: int) -> str:

@@ -9,6 +9,7 @@ import streamlit as st
 from mdpcore import examples
 from mdpcore.project import Project
 from mdpcore.project.edits import talks
+from mdpcore.project.edits.renaming import renamed_states
 from pages.ui.shell.messages import tell
 
 FIRST_EXAMPLE = "shortest-path"
@@ -132,8 +133,11 @@ def _set_aside(current: Workspace) -> Project:
 
 
 def _travel(now: Workspace, to: Project, past: tuple[Project, ...], future: tuple[Project, ...]) -> Workspace:
-    restored = replace(now.project, **_content(to))
-    return replace(now, project=restored, past=past, future=future)
+    """Views stay as they are, but for the names of states."""
+    draft = now.project.draft
+    unborn = {name: old for name, old in draft.origins.items() if name not in to.draft.state_names}
+    restored = talks.with_states_renamed(now.project, unborn | renamed_states(draft, to.draft))
+    return replace(now, project=replace(restored, **_content(to)), past=past, future=future)
 
 
 def _bounded(past: tuple[Project, ...]) -> tuple[Project, ...]:

@@ -175,11 +175,13 @@ function cellTexts(node, frame, numbered, { write, type, valueType }) {
   const goal = source.goal && !source.hole && (type < 16 ? "G" : "goal");
   const middle = value || (!filled && (source.note || node.text || goal));
   const heading = [node.text, filled && source.note?.replace("+", "") !== value && source.note].filter(Boolean).join(" ");
-  const corner = (text, across, down) =>
-    write(text, { x: node.x + across * CELL, y: node.y + down * CELL }, 0.72 * type, across ? 0.4 : 0.8, "mdp-cell-note");
+  const corner = (text, across, down, size = 0.72) =>
+    write(text, { x: node.x + across * CELL, y: node.y + down * CELL }, size * type, across ? 0.4 : 0.85, "mdp-cell-note");
+  // Between the value and the pointer above it, or else beside the needle.
+  const byArrow = (text) => (value ? corner(text, 0, -0.23, 0.6) : corner(text, -0.27, -0.33));
   return [
     middle && write(middle, node, value ? valueType : 1.1 * type, value ? 1 : 0.7, classes("mdp-cell-text", !value && "mdp-strong")),
-    heading && heading !== middle && (pointed ? corner(heading, -0.27, -0.33) : corner(heading, 0, -0.28)),
+    heading && heading !== middle && (pointed ? byArrow(heading) : corner(heading, 0, -0.28)),
     source.alike && corner(source.alike, 0.29, -0.33),
   ];
 }

@@ -2,6 +2,8 @@
 
 const NUDGES = { ArrowUp: 1, ArrowDown: -1 };
 
+addEventListener("pagehide", () => document.activeElement?.commit?.()); // a reload is a way of leaving a box too
+
 /** `channel` is the component's connection: a text box keeps what was typed while edits are on their way. */
 export function controls({ element }, channel) {
   /** `key` is the letter that presses it together with Alt, while the canvas has the focus. */

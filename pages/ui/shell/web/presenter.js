@@ -92,8 +92,9 @@ function makePresenter({ element, clickerKeys, obeyKey, previews, streamlit, KEY
       [data, askForCode] = [given, send];
       const { slide, count, own } = data;
       line.hidden = !slide && !own;
-      text.textContent = slide ? slide.text : `A talk of ${count} slide${count === 1 ? "" : "s"}. Present or Page Down starts it.`;
-      again.textContent = place.textContent = slide ? `${slide.at + 1} / ${count}` : "";
+      text.textContent = slide ? slide.text : `A talk of ${count} slide${count === 1 ? "" : "s"}.`;
+      place.textContent = slide ? `${slide.at + 1} / ${count}` : "";
+      again.textContent = `${data.away ? "Return to " : ""}${place.textContent}`;
       next.textContent = !slide ? "Start" : !own && !slide.at ? "Take the tour" : "Next";
       next.hidden = slide?.at === count - 1 && !slide.then;
       back.hidden = !slide?.at;
