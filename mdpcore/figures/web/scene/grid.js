@@ -178,7 +178,7 @@ function cellTexts(node, frame, numbered, { write, type, valueType }) {
   const corner = (text, across, down, size = 0.72) =>
     write(text, { x: node.x + across * CELL, y: node.y + down * CELL }, size * type, across ? 0.4 : 0.85, "mdp-cell-note");
   // Between the value and the pointer above it, or else beside the needle.
-  const byArrow = (text) => (value ? corner(text, 0, -0.23, 0.6) : corner(text, -0.27, -0.33));
+  const byArrow = (text) => (value ? corner(text, 0, -0.23, 0.6) : corner(text, -0.27, -0.33) || corner(shortened(text, 6), -0.27, -0.33));
   return [
     middle && write(middle, node, value ? valueType : 1.1 * type, value ? 1 : 0.7, classes("mdp-cell-text", !value && "mdp-strong")),
     heading && heading !== middle && (pointed ? byArrow(heading) : corner(heading, 0, -0.28)),
