@@ -131,8 +131,9 @@ def _without_numbering(lines: list[str], rows: Rows, inquiry: Inquiry) -> Rows:
 
 def _counts(tiles: list[str]) -> bool:
     """Up from 0 or 1, or down to one of them."""
-    counts = [list(map(str, range(first, first + len(tiles)))) for first in (0, 1)]
-    return len(tiles) > 1 and (tiles in counts or tiles[::-1] in counts)
+    found = [float(tile) if _EXIT.fullmatch(tile) else None for tile in tiles]
+    counts = [list(range(first, first + len(tiles))) for first in (0, 1)]
+    return len(tiles) > 1 and (found in counts or found[::-1] in counts)
 
 
 def _is_lake(tiles: Counter[str]) -> bool:
