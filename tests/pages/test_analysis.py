@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from pytest import approx
 from mdpcore import evaluate, examples, parameter_curves, parameter_regions, policy_map, read_project, solve
 from mdpcore.figures import report
 from mdpcore.figures.charts.axes import Axis
-from mdpcore.figures.charts.curves import Curve, Track, curve_chart
+from mdpcore.figures.charts.curves import Curve, Stretch, Track, curve_chart
 from mdpcore.figures.stage import spans, to_json
 from pages.what_if import page as what_if
 from tests.pages.test_stages import printed, shown
@@ -135,3 +136,11 @@ def test_a_notebook_takes_the_script_as_text_and_tells_its_discount_and_rates():
     assert "at γ = 0.9" in project._repr_html_()
     assert solve(project, 1).to_frame()["per step"].tolist() == pytest.approx([1, 1, 1])
     assert list(solve(project, 0.9).to_frame()) == ["value", "action"]
+
+
+def test_many_narrow_regions_push_no_wide_one_from_its_place():
+    edges = [0, *np.linspace(0.4, 0.41, 44), 0.7, 1]
+    band = [Stretch(low, high, at) for at, (low, high) in enumerate(pairwise(edges))]
+    track = Track(Axis("discount", 0, 1), np.array([0, 1.0]), np.arange(2), 0)
+    boxes = curve_chart(track, [Curve("Gap", np.array([0, 1.0]), "text")], band=band)["layout"]["shapes"]
+    assert [box["x0"] for box in boxes] == approx(edges[:-1], abs=0.015)

@@ -278,7 +278,12 @@ def _band(axis: Axis, band: Sequence[Stretch]) -> tuple[list[Json], list[Json], 
 
 
 def _widened(edges: Floats) -> Floats:
-    """Move edges as little as will do, so that the narrowest region can be seen and pointed at."""
-    steps = min(NARROWEST_REGION, 0.5 / len(edges)) * np.arange(len(edges))
-    rising = np.maximum.accumulate(edges - steps)
-    return np.asarray(np.minimum(rising, 1 - steps[-1]) + steps)
+    """Make narrow regions wide enough to be seen and pointed at, as far as no edge leaves its place."""
+    for width in NARROWEST_REGION / 2.0 ** np.arange(4):
+        steps = width * np.arange(len(edges))
+        bare = edges - steps
+        level = (np.maximum.accumulate(bare) + np.minimum.accumulate(bare[::-1])[::-1]) / 2
+        moved = level.clip(0, max(0, 1 - steps[-1])) + steps
+        if abs(moved - edges).max() <= 2 * NARROWEST_REGION:
+            return np.asarray(moved)
+    return edges

@@ -112,7 +112,7 @@ def _where_optimal(comparison: Comparison, at: int) -> list[str | Span]:
     axis, region = comparison.track.axis, comparison.regions[at]
     low = axis.say(region.low if region.low > axis.low else axis.low)
     last = region.high - 1 if axis.scale == "steps" else region.high
-    high = axis.say(last if last < axis.high else axis.high)
+    high = axis.say(last if last < axis.high or axis.scale == "horizon" else axis.high)
     low, high = (high, low) if axis.scale == "interest" else (low, high)
     return [
         comparison.named(str(comparison.champions[at])),

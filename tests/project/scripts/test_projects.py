@@ -104,7 +104,7 @@ def test_curves_and_their_crossings_keep_to_the_steps(other, expected):
 def test_a_threshold_without_a_step_jumps_past_its_rival_and_peaks_at_a_whole_number():
     rivals = 'policy("Flat", 1)\npolicy("Up to", 3 if top > 3 else 2 if top > 2 else 0)'
     project = scripted(X + "top = parameter(1, 0, 4)\nreward([0, 1, 5, 2][choose(range(4))])\n" + rivals)
-    curves = parameter_curves(project, "top", 0, 4, 0, count=41)
+    curves = parameter_curves(project, "top", 0, 4, 0, count=30)
     [crossing] = curves.crossings
     assert (crossing.point, crossing.jumps) == (2, True)
     assert (curves.peaks["Up to"].point, curves.peaks["Up to"].value) == (3, 5)
