@@ -76,16 +76,14 @@ class Run:
     def policy_at(self, snapshot: int, temperature: float | None = None) -> Policy:
         """The policy at a snapshot. With a temperature T, a method for Q gives the softmax of Q/T.
 
-        Tied greedy actions share their chance, as they do in training; the last snapshot takes the first.
+        Tied greedy actions share their chance, as they do in training.
         """
         weights = self.snapshots[snapshot].weights
         learns = self.record.learns
         if learns == "Q" and temperature is not None:
             temperature = check_number(temperature, "temperature", 1e-100, 1e100)
             return softmax_policy(self.mdp, -weights / temperature)
-        policy = policy_of(learns, weights, self.first)
-        last = self.snapshots[snapshot] is self.snapshots[-1]
-        return Policy.from_pairs(self.mdp, policy.likeliest_pairs) if last and learns == "Q" else policy
+        return policy_of(learns, weights, self.first)
 
     def rarely_visited(self, snapshot: int = -1) -> Flags:
         """Per state: whether it had under 1% of the recent visits, and under a tenth of an equal share."""

@@ -310,3 +310,18 @@ def test_a_listener_stops_training(method):
 
     with progress.listen(stop), pytest.raises(TimeoutError):
         learn(case("taxicab"), 0.9, method, settings=Settings(episodes=10_000_000))
+
+
+def test_a_snapshot_is_worth_the_same_whether_or_not_it_is_the_last():
+    maze = examples.load("dyna-maze")
+    short, longer = (
+        learn(
+            maze,
+            0.95,
+            "dyna-q",
+            settings=Settings(episodes=count, planning=50, adaptive=False, random_starts=0),
+        )
+        for count in (2, 3)
+    )
+    assert (short.weights == longer.snapshots[2].weights).all()
+    assert review(short).reached == review(longer).curve[2] > 0
