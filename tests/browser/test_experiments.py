@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import choose, headline, press, settle, type_dial, type_into, visit
+from tests.browser.harness import choose, headline, open_model, press, settle, type_dial, type_into, visit
 from tests.browser.stages import open_export, panel, run_snippet
 
 
@@ -64,3 +64,19 @@ def test_lines_are_copied_changed_and_plotted_against_a_setting(page, server):
     before = rows.all_text_contents()
     page.reload()
     expect(rows).to_have_text(before)
+
+
+def test_an_added_line_outlasts_another_example_and_comes_back_after_the_tour(page, server):
+    visit(page, f"{server}/learn?example=random-walk&slide=1")
+    rows = panel(page, "table").locator("tbody tr")
+    press(page, "Lines")
+    press(page, "Copy to a new line")
+    expect(rows).to_have_count(3)
+    page.keyboard.press("Escape")
+    press(page, "1 / 3")
+    expect(rows).to_have_count(2)
+    press(page, "Undo")
+    expect(rows).to_have_count(3)
+    open_model(page, "Cliff walk")
+    open_model(page, "Random walk")
+    expect(rows).to_have_count(3)

@@ -39,8 +39,12 @@ class Workspace:
 
 
 def _content(project: Project) -> dict[str, Any]:
-    """What undo covers. It leaves settings and views alone."""
+    """What an edit changes. Undo covers that and an experiment's lines, but no settings or other views."""
     return {name: getattr(project, name) for name in ("draft", "policies", "name", "slides")}
+
+
+def _lines(project: Project) -> object:
+    return project.views.experiment.lines
 
 
 def workspace() -> Workspace:
@@ -94,7 +98,7 @@ def forget(identity: str) -> None:
 def edit(edited: Project, acknowledged: int = 0, page: str | None = None) -> None:
     """`page` is the one that the command leads to."""
     current = replace(workspace(), bound_for=(page, acknowledged)) if page else workspace()
-    if _content(edited) != _content(current.project):
+    if _content(edited) != _content(current.project) or _lines(edited) != _lines(current.project):
         current = replace(current, past=_bounded((*current.past, _set_aside(current))), future=())
     st.session_state.workspace = replace(
         current, project=edited, acknowledged=acknowledged or current.acknowledged
@@ -133,10 +137,11 @@ def _set_aside(current: Workspace) -> Project:
 
 
 def _travel(now: Workspace, to: Project, past: tuple[Project, ...], future: tuple[Project, ...]) -> Workspace:
-    """Views stay as they are, but for the names of states."""
     draft = now.project.draft
     unborn = {name: old for name, old in draft.origins.items() if name not in to.draft.state_names}
     restored = talks.with_states_renamed(now.project, unborn | renamed_states(draft, to.draft))
+    if _lines(to) != _lines(restored):
+        restored = replace(restored, views=replace(restored.views, experiment=to.views.experiment))
     return replace(now, project=replace(restored, **_content(to)), past=past, future=future)
 
 

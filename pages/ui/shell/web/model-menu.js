@@ -12,7 +12,7 @@ export function mount(root, { figures }) {
   const box = combobox(figures, "Model", async () => [
     ["", [{ name: "New blank model", choose: () => keeper.open({ blank: true, page: "model" }) }]],
     ["Your earlier models", toldApart(await keeper.earlierModels())],
-    ["Examples", Object.entries(keeper.status.examples).map(([example, name]) => ({ name, choose: () => keeper.open({ example }) }))],
+    ["Examples", Object.entries(keeper.status.examples).map(([example, name]) => ({ name, choose: () => keeper.openExample(example) }))],
   ]);
   const badge = element("button", { class: "mdp-button mdp-not-kept", hidden: "" }, "Not kept");
   root.className = "mdp-models";

@@ -8,6 +8,7 @@ const LINK = "#model=";
 const LONG_MESSAGE = 20_000; // Streamlit repeats the last message with every action, so a long one is cleared
 
 const copies = new Map(); // by identity: {content, revision} as received, and {id, stored} in the store
+const heads = new Map(); // by example: its settings and views when it was last open
 const { promise: connected, resolve: connect } = deferred();
 let streamlit, channel, news, waiting, linked, launched;
 let arrived = false;
@@ -54,6 +55,7 @@ export async function hear(heard) {
   if (!first && heard.visit !== news.visit) return waiting?.message.resume || offerToResume();
   if (!first && heard.number <= news.number) return;
   news = heard;
+  heads.set(openModel().example, openModel().head);
   for (const { identity, content, revision } of news.models) {
     if (content) Object.assign(copyOf({ identity }), { content, revision });
   }
@@ -138,6 +140,9 @@ export async function open(wanted, copy = {}) {
   await send({ open: { ...wanted, identity } });
   return openModel().identity === identity;
 }
+
+/** As it was left. The one that is open starts afresh. */
+export const openExample = (example) => open({ example, head: example === openModel().example ? undefined : heads.get(example) });
 
 async function openEntry(entry, head = entry.head) {
   return open({ text: await browserStore.text(entry.id), head }, { id: entry.id, stored: entry });
