@@ -57,8 +57,8 @@ def is_map(text: str) -> bool:
     # Matrices use "." and "-" for nothing too, so a start, a goal or walls must bear the floor out.
     drawn = 2 * sum(tiles[tile] for tile in _FLOORS | _WALLS) >= tiles.total()
     blank_floor = "" in tiles and one_way and (len(rows) == count or tiles.keys() <= _TILES)
-    signed = "X" in tiles and any(tile.startswith("+") for tile in tiles)
-    marked = blank_floor or signed or any(tiles[tile] for tile in "._#█■·")
+    crossed = "X" in tiles and ("" in tiles or any(tile.startswith("+") for tile in tiles))
+    marked = blank_floor or crossed or any(tiles[tile] for tile in "._#█■·")
     walled = "#" in tiles and ("." in tiles or packed)
     return (
         drawn
@@ -169,6 +169,7 @@ def _lines(text: str) -> list[str]:
     """A row to a line, also where the map is a Python list of strings or of lists."""
     text = re.sub(r"""\A\s*(?:\w+ *=|["']\w+["']:) *(?=\[)""", "", text)
     text = re.sub(r"(?m)^ *\[\d+,\]|\[,\d+\]", "", text)  # R's indexes
+    text = re.sub(r"\A\s*array\(|\bb(?=')|,\s*dtype=.*", "", text)  # as NumPy prints a lake's `desc`
     if re.fullmatch(r"[\s,\[\]]*", re.sub(_QUOTED, "", text)):
         return re.findall(_QUOTED, text)
     text = re.sub(r"\] *,? *\[|(?<=[SFHG]{2})[ ,;]+(?=[SFHG]{2})", "\n", text)

@@ -1,5 +1,6 @@
 """Maps, and states that are named after cells."""
 
+import numpy as np
 import pytest
 
 from mdpcore import read_project, solve
@@ -87,6 +88,7 @@ def numbered(labels, above=""):
         numbered(["1.0", "2.0", "3.0"], "  A B C D"),
         numbered("012", "  0 1 2 3"),
         "0 0 0 +1\n0 X 0 -1\nS 0 0 0",
+        "\t\t\t1\n\tX\t\t-1\nS\t\t\t",
     ],
 )
 def test_the_numbers_of_rows_and_columns_are_no_exits(text):
@@ -98,3 +100,8 @@ def test_a_first_column_that_counts_is_asked_about(labels):
     text = numbered(labels)
     assert "Pass numbered=True or False" in refusal(text)
     assert [len(opened(text, numbered=answer).states) for answer in (True, False)] == [12, 15]
+
+
+def test_a_lake_as_numpy_prints_it():
+    desc = np.asarray(["SFF", "FHF", "FFG"], dtype="c")
+    assert opened(repr(desc)).fingerprint == opened("SFF\nFHF\nFFG").fingerprint

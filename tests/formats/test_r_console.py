@@ -84,3 +84,23 @@ def test_other_numbers_are_left_out_only_on_request():
     with pytest.raises(ModelError, match=r'Row 25: "0\.9" is no part of the matrix'):
         read(text)
     assert read(text, leave_out=True).states == NUMBERED[0]
+
+
+SPACED = """
+           Very wet Day 2 Light snow
+Very wet        0.5  0.25       0.25
+Day 2           0.5  0.00       0.50
+Light snow      0.0  0.00       1.00
+"""
+
+
+@pytest.mark.parametrize("text", [SPACED, f"> P{SPACED}", f", , go on\n{SPACED}\n, , stay\n{SPACED}"])
+def test_labels_may_hold_spaces(text):
+    mdp = read(text)
+    assert mdp.states == ("Very wet", "Day 2", "Light snow")
+    assert to_arrays(mdp)[0][0].tolist() == [[0.5, 0.25, 0.25], [0.5, 0, 0.5], [0, 0, 1]]
+
+
+def test_a_vector_without_a_name_is_no_row_of_the_matrix():
+    with pytest.raises(ModelError, match='"3 7 1" is no part of the matrix'):
+        read(f"{printed(WAIT)}[1] 3 7 1\n")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,7 +17,7 @@ _KNITTED = re.compile(r"(?m)^(?:##|#>)")  # how R Markdown and reprex mark what 
 _COMMAND = re.compile(r'[>+](?: (?:(?:print\(|round\()?([\w.$]+)(?:\[, *, *"?(\w+)"?\])?(?:[,)].*)?|.*))?')
 _ELEMENT = re.compile(r"\$`([^`]+)`|\$([\w.]+)|\[\[(\d+)\]\]")
 _SLICE = re.compile(r", , (?:\S* ?= )?([^,]+)")
-_MARKED = re.compile(r"(?m)^(?:> \w|\$[\w`]|\[\[\d|, , |(?:##|#>) .*\d *\n#| +\[,(?!1\]))")
+_MARKED = re.compile(r"(?m)^(?:> \w|\$[\w`]|\[\[\d|, , |\[1\] |(?:##|#>) .*\d *\n#| +\[,(?!1\]))")
 _DELIMITED = re.compile(r"[;|]|,(?![^(\[]*[)\]])")  # but [1,] and (0,1) are labels
 _INDEX = re.compile(r"\[\d+,\]|\[,\d+\]")
 
@@ -37,7 +38,8 @@ def is_printed(text: str) -> bool:
     """Matrices without any of R's marks around them are left to the reader of delimited text."""
     start = text[:5000]
     matrices = [each for each in _parse(start)[0] if len(each.tops) > 1]
-    return any(each.wrapped for each in matrices) or bool(matrices and _MARKED.search(start))
+    spaced = (" " in "".join(each.tops) and each.tops == [row[0] for row in each.rows] for each in matrices)
+    return any(spaced) or any(each.wrapped for each in matrices) or bool(matrices and _MARKED.search(start))
 
 
 def read_printed(text: str, inquiry: Inquiry) -> Draft:
@@ -63,7 +65,7 @@ def read_printed(text: str, inquiry: Inquiry) -> Draft:
 def _parse(text: str) -> tuple[list[_Printed], dict[int, str]]:
     """What was printed, and the other lines by their numbers."""
     raw = _KNITTED.sub("", text).split("\n")
-    lines = [line.split() for line in raw]
+    lines = _cells(raw)
     printed: list[_Printed] = []
     others: dict[int, str] = {}
     variable, elements, slice_name = list[str](), list[str](), ""
@@ -97,6 +99,33 @@ def _parse(text: str) -> tuple[list[_Printed], dict[int, str]]:
         elif cells:
             others[number] = line
     return _unwrapped(printed), others
+
+
+def _cells(raw: list[str]) -> list[list[str]]:
+    """Labels may hold spaces. A column's then ends just where the entries under it do."""
+    lines, cuts = [line.split() for line in raw], list[int]()
+    ends = [[word.end() for word in re.finditer(r"\S+", line)] for line in raw]
+
+    def is_under(at: int, cuts: list[int]) -> bool:
+        count = len(cuts)
+        return (
+            1 < count < len(ends[at]) and ends[at][-count:] == cuts and all(map(is_entry, lines[at][-count:]))
+        )
+
+    for at, line in enumerate(raw):
+        if is_under(at, cuts):
+            lines[at][: -len(cuts)] = [" ".join(lines[at][: -len(cuts)])]
+            continue
+        cuts = [end for below in ends[at + 1 : at + 2] for end in below if end in ends[at]]
+        if (
+            cuts[-1:] == ends[at][-1:] != []
+            and is_under(at + 1, cuts)
+            and not line[: ends[at + 1][-len(cuts) - 1]].strip()
+        ):
+            lines[at] = [line[first:last].strip() for first, last in pairwise([0, *cuts])]
+        else:
+            cuts = []
+    return lines
 
 
 def _is_row(cells: list[str], width: int) -> bool:
