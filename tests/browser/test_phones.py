@@ -1,10 +1,15 @@
 """The app on a phone, in a browser that is too old, and inside another page."""
 
+import re
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
+from mdpcore import examples
 from pages.ui.server.assets import styles
 from tests.browser.harness import headline, open_model, settle, visit
+from tests.browser.keeping import link
 from tests.browser.labels import touching, unnamed
 
 
@@ -63,3 +68,13 @@ def test_a_link_shared_from_a_frame_leads_to_the_app(page, server):
     settle(frame)
     frame.get_by_role("button", name="Share").click()
     expect(frame.get_by_label("Link", exact=True)).to_have_value(f"{server}/discount?example=hungry-thirsty")
+
+
+def test_a_table_that_is_a_little_too_wide_cuts_off_no_number(new_page, server):
+    page = new_page(viewport={"width": 360, "height": 800}, has_touch=True, is_mobile=True)
+    typed = {"more": "One update, by hand", "update_episodes": "H: CE -> TU -> T -> H"}
+    project = replace(examples.project("hungry-thirsty"), method="q-learning").with_view("learn", **typed)
+    visit(page, link(server, project, "learn"))
+    table = page.locator(".mdp-panel-table table", has_text="Target")
+    expect(table).to_have_attribute("style", re.compile("zoom"))
+    assert table.evaluate("({ parentNode: box }) => box.scrollWidth <= box.clientWidth")

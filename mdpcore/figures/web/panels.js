@@ -9,6 +9,8 @@ import { mountScene } from "./scene/mount.js";
 import { mountScrubber } from "./scrubber.js";
 import { mountSlider } from "./slider.js";
 
+const SMALLEST_TABLE = 0.7; // of its size; a wider one scrolls
+
 const DRAWERS = {
   chart: mountChart,
   heatmap: mountHeatmap,
@@ -82,6 +84,17 @@ function mountText(box) {
 function mountTable(box, stage) {
   let content, shown;
 
+  /** A table that is a little too wide shrinks, since a number that is cut off reads as another. */
+  function fit() {
+    const table = box.firstElementChild;
+    if (!table) return;
+    table.style.zoom = "";
+    const share = box.clientWidth / box.scrollWidth;
+    if (share < 1 && share > SMALLEST_TABLE) table.style.zoom = 0.98 * share;
+  }
+  const resizing = new ResizeObserver(() => requestAnimationFrame(fit));
+  resizing.observe(box);
+
   function makeRow(row) {
     const cells = row.cells.map((cell, at) => element("td", { class: `mdp-${content.align[at]}` }, ...rich(cell)));
     for (const cell of cells) cell.title = cell.textContent;
@@ -110,7 +123,9 @@ function mountTable(box, stage) {
       const body = element("tbody", {}, ...rows.map(makeRow));
       box.replaceChildren(element("table", {}, element("thead", {}, element("tr", {}, ...titles)), body));
       body.rows[focused]?.focus({ preventScroll: true });
+      requestAnimationFrame(fit);
     },
+    destroy: () => resizing.disconnect(),
   };
 }
 
