@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-SERVER_MEGABYTES = 700  # the server itself, with a full cache
+SERVER_MEGABYTES = 700  # the server itself, after many visits
 LEAST_MEGABYTES = 400  # a worker needs most of this to start
 AMPLE_MEGABYTES = 2000
 # A container's limit, under version 2 and version 1 of Linux's control groups.
