@@ -29,7 +29,8 @@ from mdpcore.learning import Review, Run
 from mdpcore.project.draft import Draft
 
 MOST_STATES = 200  # on the chart
-MOST_NAMED, SOME_NAMED = 21, 10
+MOST_NAMED = 21
+AXIS_LETTERS = 50  # that fit side by side under a longer row
 
 
 def prediction_stage(
@@ -83,7 +84,8 @@ def _values_panel(run: Run, scored: Review) -> Panel:
     shown = acting[np.linspace(0, len(acting) - 1, min(len(acting), MOST_STATES)).astype(np.int64)]
     learned = [sign * run.values_at(at) for at in range(len(run.snapshots))]
     exact, x = sign * scored.exact, np.arange(len(shown))
-    named = x if len(x) <= MOST_NAMED else x[:: -(-len(x) // SOME_NAMED)]
+    letters = sum(len(run.mdp.states[state]) + 2 for state in shown)
+    named = x if len(x) <= MOST_NAMED else x[:: -(-letters // AXIS_LETTERS)]
     figure = plots.chart(
         [
             plots.dots(x, exact[shown], "text", 14 if len(x) <= MOST_NAMED else 7, hollow=True),
