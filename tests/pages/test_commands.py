@@ -231,7 +231,8 @@ def test_renaming_changes_no_value_and_policies_keep_to_what_they_did(seed):
             edited = apply(project, steps)
             assert edited.draft.checked.mdp, steps
             assert worth(edited) == pytest.approx(worth(project)), steps
-            assert len(steps) > 1 or remarks(project, edited) in ([], [UNPAINTED]), steps
+            said = [UNPAINTED] if project.draft.grid and not edited.draft.grid else []
+            assert len(steps) > 1 or remarks(project, edited) == said, steps
             project = edited
 
         # Edits that leave problems get a few more, and are given up if those do not mend them.

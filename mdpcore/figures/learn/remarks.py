@@ -90,12 +90,13 @@ def _advice(run: Run, scored: Review, settings: Settings) -> list[str | Span]:
         tips += ["more updates", "a γ further from 1"]
     else:
         tips += ["more episodes", "a new seed", "the natural gradient, which uses the model"]
-    end = "optimal" if scored.target is None else "its target"
-    closed = f"It closed {words.percent(max(0.0, scored.gap_closed))} of the gap from uniform to {end}."
     if scored.reached < scored.curve[0]:
         closed = "It does worse than the uniform policy."
     elif scored.gap_closed >= ENOUGH:
         closed = (
             f"It is {words.number(scored.optimum - scored.reached, 3)} short of the {target_name(scored)}."
         )
+    else:
+        end = "optimal" if scored.target is None else "its target"
+        closed = f"It closed {words.percent(max(0.0, scored.gap_closed))} of the gap from uniform to {end}."
     return [Span(closed, bold=True), f" Try {', '.join(tips[:3][:-1])}, or {tips[:3][-1]}."]
